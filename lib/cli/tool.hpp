@@ -1,0 +1,36 @@
+// The one runner. A tool's `main` describes the tool and hands it to `run_tool`.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "io/output.hpp"
+#include "job/job.hpp"
+#include "rankwise/communicator.hpp"
+
+namespace rankwise {
+
+struct Context {
+  const Communicator& comm;
+  Job& job;
+  OrderedOutput& output;           ///< committed by the runner once the tool has returned
+  const std::string& output_path;  ///< "-" for standard output
+};
+
+struct Tool {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::vector<std::string> examples;  ///< shell commands that run from the project's root
+  std::function<void(Context&)> run;  ///< called on every rank
+};
+
+/// Starts MPI, parses the command line, runs the tool and returns the exit code. An error is printed once.
+///
+/// A tool should throw on all ranks or none (see `agree`). If a rank throws alone while the others go on, the
+/// runner aborts the job after a few seconds, so nothing hangs.
+int run_tool(int argc, char** argv, Tool tool);
+
+}  // namespace rankwise

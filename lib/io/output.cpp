@@ -1,0 +1,142 @@
+#include "io/output.hpp"
+
+#define ZLIB_CONST
+#include <fcntl.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <numeric>
+
+#include "rankwise/collectives.hpp"
+#include "rankwise/messages.hpp"
+
+namespace rankwise {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Gzip files may be concatenated, so each rank compresses its own piece.
+std::string gzip_members(std::string_view text) {
+  constexpr std::size_t member_bytes = 1U << 30;  // zlib counts in 32 bits
+  constexpr int gzip_wrapper = 16;
+  constexpr int memory_level = 8;
+  std::string zipped;
+  do {
+    const std::string_view member = text.substr(0, member_bytes);
+    text.remove_prefix(member.size());
+    z_stream stream = {};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + gzip_wrapper, memory_level,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, deflateEnd);
+    const std::size_t start = zipped.size();
+    stream.avail_in = member.size();
+    stream.next_in = reinterpret_cast<const Bytef*>(member.data());
+    stream.avail_out = deflateBound(&stream, member.size());
+    zipped.resize(start + stream.avail_out);
+    stream.next_out = reinterpret_cast<Bytef*>(zipped.data() + start);
+    if (deflate(&stream, Z_FINISH) != Z_STREAM_END) throw failure("zlib could not compress the output");
+    zipped.resize(start + stream.total_out);
+  } while (!text.empty());
+  return zipped;
+}
+
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+/// Whether `path` names something that is already open or cannot be replaced, such as a pipe or a device.
+bool is_stream(const std::string& path) {
+  if (is_standard_output(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/")) return true;
+  std::error_code ignored;
+  return fs::exists(path, ignored) && !fs::is_regular_file(path, ignored);
+}
+
+File open_stream(const std::string& path) {
+  if (is_standard_output(path)) return File::open_to_write("-", "standard output");
+  File file = File::open_to_write(path, path);
+  if (file.is_regular()) fcntl(file.descriptor(), F_SETFL, O_APPEND);  // a log that the shell redirected to
+  return file;
+}
+
+}  // namespace
+
+OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::string& path)
+    : comm_(comm), job_(job), gzip_(path.ends_with(".gz")) {
+  const auto phase = job_.enter(Phase::write);
+  std::string shared_path;
+  agree(comm_, [&] {
+    if (!comm_.is_root()) return;
+    if (is_stream(path)) {
+      file_ = open_stream(path);
+    } else {
+      temporary_ = std::make_unique<TemporaryFile>(path);
+      shared_path = temporary_->path();
+      file_ = File::open_to_write(shared_path, path);
+    }
+  });
+  broadcast(comm_, shared_path);
+  if (shared_path.empty()) return;
+
+  // On a disk that only rank 0's node has, the file is written through rank 0 like a pipe.
+  const auto unreachable = capture_error([&] {
+    if (!comm_.is_root()) file_ = File::open_to_write(shared_path, path);
+  });
+  by_offset_ = all_reduce(comm_, unreachable ? 1 : 0, Sum<int>{}) == 0;
+}
+
+void OrderedOutput::write(std::string_view piece) {
+  const auto phase = job_.enter(Phase::write);
+  std::string zipped;
+  if (gzip_) {
+    agree(comm_, [&] { zipped = piece.empty() ? "" : gzip_members(piece); });
+    piece = zipped;
+  }
+  by_offset_ ? write_at_offsets(piece) : write_through_root(piece);
+}
+
+void OrderedOutput::write_at_offsets(std::string_view piece) {
+  const auto sizes = all_gather<std::int64_t>(comm_, std::ssize(piece));
+  const std::int64_t offset = std::reduce(sizes.begin(), sizes.begin() + comm_.rank(), size_);
+  size_ = std::reduce(sizes.begin(), sizes.end(), size_);
+  agree(comm_, [&] { file_.write_at(offset, piece); });
+}
+
+void OrderedOutput::write_through_root(std::string_view piece) {
+  std::optional<Error> error;
+  const auto append = [&](std::string_view bytes) {
+    size_ += std::ssize(bytes);
+    if (!error) error = capture_error([&] { file_.write(bytes); });
+  };
+  if (comm_.is_root()) {
+    append(piece);
+    for (int rank = 1; rank < comm_.size(); ++rank) {
+      const Bytes bytes = receive_bytes(comm_, rank);
+      append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    }
+  } else {
+    send_bytes(comm_, 0, std::as_bytes(std::span(piece)));
+  }
+  throw_if_any(comm_, error);
+}
+
+void OrderedOutput::commit() {
+  const auto phase = job_.enter(Phase::write);
+  agree(comm_, [&] {
+    if (gzip_ && size_ == 0 && comm_.is_root()) file_.write(gzip_members(""));
+    file_.close();
+  });
+  agree(comm_, [&] {
+    if (temporary_) temporary_->replace_destination();
+  });
+}
+
+std::string format_extension(const std::string& path) {
+  const fs::path name = path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
+  std::string extension = name.extension().string().erase(0, 1);
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+}  // namespace rankwise

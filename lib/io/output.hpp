@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "io/file.hpp"
+#include "io/temporary_file.hpp"
+#include "job/job.hpp"
+#include "rankwise/communicator.hpp"
+
+namespace rankwise {
+
+/// A result that all ranks write in order. Every member is collective, and its errors are agreed.
+///
+/// A regular file is written by all ranks at their own offsets, and appears only at `commit`. Standard output
+/// ("-"), pipes and devices are written by rank 0. A name that ends in .gz gets gzip.
+class OrderedOutput {
+ public:
+  OrderedOutput(const Communicator& comm, Job& job, const std::string& path);
+
+  /// Appends each rank's `piece`, in rank order.
+  void write(std::string_view piece);
+
+  /// Closes the file and gives it its name.
+  void commit();
+
+ private:
+  void write_at_offsets(std::string_view piece);
+  void write_through_root(std::string_view piece);
+
+  const Communicator& comm_;
+  Job& job_;
+  bool gzip_;
+  bool by_offset_ = false;
+  std::unique_ptr<TemporaryFile> temporary_;  ///< on rank 0
+  File file_;
+  std::int64_t size_ = 0;
+};
+
+/// The extension that picks a file's format: lower case, without the dot or a final ".gz". Empty if none.
+std::string format_extension(const std::string& path);
+
+}  // namespace rankwise

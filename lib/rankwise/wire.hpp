@@ -1,0 +1,74 @@
+// How values travel between ranks. Trivially copyable types, strings and vectors need nothing. Any other
+// struct lists its fields:
+//
+//   struct Named { std::string name; double value; auto fields() { return std::tie(name, value); } };
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <ranges>
+#include <span>
+#include <stdexcept>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+namespace rankwise {
+
+using Bytes = std::vector<std::byte>;
+
+namespace detail {
+
+/// Calls `transfer(address, bytes)` on each run of raw bytes in `value`. Packing and unpacking are this one
+/// walk: a length is transferred before its elements, and the container is then resized to it.
+template <class T, class Transfer>
+void walk(T& value, Transfer& transfer) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    transfer(&value, sizeof(T));
+  } else if constexpr (std::ranges::contiguous_range<T>) {
+    std::uint64_t length = value.size();
+    transfer(&length, sizeof length);
+    if (length != value.size()) value.resize(length);
+    if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+      if (length > 0) transfer(value.data(), length * sizeof(typename T::value_type));
+    } else {
+      for (auto& element : value) walk(element, transfer);
+    }
+  } else {
+    std::apply([&](auto&... field) { (walk(field, transfer), ...); }, value.fields());
+  }
+}
+
+}  // namespace detail
+
+template <class T>
+Bytes pack(const T& value) {
+  auto& only_read = const_cast<T&>(value);
+  std::size_t total = 0;
+  auto measure = [&](const void*, std::size_t size) { total += size; };
+  detail::walk(only_read, measure);
+
+  Bytes bytes(total);
+  std::byte* next = bytes.data();
+  auto append = [&](const void* address, std::size_t size) {
+    std::memcpy(next, address, size);
+    next += size;
+  };
+  detail::walk(only_read, append);
+  return bytes;
+}
+
+template <class T>
+T unpack(std::span<const std::byte> bytes) {
+  T value{};
+  auto take = [&](void* address, std::size_t size) {
+    if (size > bytes.size()) throw std::logic_error("a message is shorter than the type that receives it");
+    std::memcpy(address, bytes.data(), size);
+    bytes = bytes.subspan(size);
+  };
+  detail::walk(value, take);
+  return value;
+}
+
+}  // namespace rankwise
