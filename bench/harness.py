@@ -1,0 +1,118 @@
+"""What every tool's benchmark shares: timing commands, reading their stats, and printing Markdown."""
+
+import json
+import os
+import platform
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Optional
+
+ROOT = Path(__file__).resolve().parents[1]
+BIN = Path(os.environ.get("RANKWISE_BIN", ROOT / "build" / "bin"))
+
+Command = Sequence[object]
+Stats = dict[str, Any]
+
+
+@dataclass
+class Measurement:
+    """The whole process, start-up included."""
+
+    seconds: float
+    peak_bytes: int
+
+
+def tool(name: str, *arguments: object, ranks: Optional[int] = None) -> list[object]:
+    """The command line of one of our programs, with no launcher unless `ranks` is given."""
+    return [*(["mpirun", "-np", ranks] if ranks else []), BIN / name, *arguments]
+
+
+def run_once(command: Command, stdout: Path = Path(os.devnull)) -> Measurement:
+    """Runs a command, which must succeed. GNU time reads the peak, as a direct child would inherit ours."""
+    with tempfile.NamedTemporaryFile("r") as report, stdout.open("wb") as output:
+        words = ["time", "--format=%M", f"--output={report.name}", *map(str, command)]
+        start = time.perf_counter()
+        subprocess.run(words, stdin=subprocess.DEVNULL, stdout=output, check=True)
+        return Measurement(time.perf_counter() - start, 1024 * int(report.read()))
+
+
+def measure(command: Command, stdout: Path = Path(os.devnull), runs: int = 5) -> Measurement:
+    """The median time and the highest peak memory of several runs."""
+    results = [run_once(command, stdout) for _ in range(runs)]
+    return Measurement(statistics.median(r.seconds for r in results), max(r.peak_bytes for r in results))
+
+
+def stats(command: Command, runs: int = 1) -> Stats:
+    """The --stats of one of our tools, from the run with the median `seconds.total`."""
+    results: list[Stats] = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "stats.json"
+        for _ in range(runs):
+            run_once([*command, "--stats", path])
+            results.append(json.loads(path.read_text()))
+    return sorted(results, key=lambda result: float(result["seconds"]["total"]))[(runs - 1) // 2]
+
+
+def scaling_row(label: str, name: str, arguments: Command, goal: float, runs: int = 5) -> list[str]:
+    """A row under SCALING_HEADER: two ranks against one, by `seconds.total`."""
+    one, two = (stats(tool(name, *arguments, ranks=ranks), runs)["seconds"]["total"] for ranks in (1, 2))
+    return [label, seconds(one), seconds(two), ratio(one / two), at_least(one / two, goal)]
+
+
+def balance_row(label: str, name: str, arguments: Command, idle_arguments: Command) -> list[str]:
+    """A row under BALANCE_HEADER: the busiest of 16 ranks against an even share, and the bytes sent.
+
+    `idle_arguments` give the tool next to nothing to do, which measures what a rank uses at start-up.
+    """
+    runs = {ranks: stats(tool(name, *arguments, ranks=ranks))["per_rank"] for ranks in (4, 16, 64)}
+    idle = stats(tool(name, *idle_arguments, ranks=16))["per_rank"]
+
+    def busiest(field: str) -> float:
+        working = [max(busy[field] - resting[field], 0) for busy, resting in zip(runs[16], idle)]
+        return float(max(working) / statistics.mean(working))
+
+    shares = [busiest("cpu_seconds"), busiest("peak_rss_bytes")]
+    sent = " / ".join(megabytes(sum(rank["bytes_sent"] for rank in run)) for run in runs.values())
+    return [label, *map(ratio, shares), verdict("2x", max(shares) <= 2), sent]
+
+
+SCALING_HEADER = ["Job", "1 rank", "2 ranks", "Speed-up", "Goal"]
+BALANCE_HEADER = ["Job", "Busiest CPU", "Busiest memory", "Goal", "Sent at 4 / 16 / 64 ranks"]
+
+
+def verdict(goal: str, met: bool) -> str:
+    return f"{goal}: met" if met else f"{goal}: **missed**"
+
+
+def at_least(value: float, goal: float) -> str:
+    return verdict(f"{goal:g}x", value >= goal)
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}x" if value < 10 else f"{value:.0f}x"
+
+
+def seconds(value: float) -> str:
+    return f"{value:.3f} s" if value < 1 else f"{value:.2f} s"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:.0f} MB" if size >= 1e7 else f"{size / 1e6:.1f} MB"
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints each row as soon as it is measured."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
