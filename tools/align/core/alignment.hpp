@@ -14,6 +14,13 @@ namespace rankwise::align {
 struct Pair {
   std::string_view query;
   std::string_view target;
+
+  std::int64_t rows() const { return std::ssize(query); }
+  std::int64_t columns() const { return std::ssize(target); }
+  Pair part(Range query_range, Range target_range) const {
+    return {query.substr(query_range.begin, query_range.size()),
+            target.substr(target_range.begin, target_range.size())};
+  }
 };
 
 struct CigarRun {

@@ -1,0 +1,47 @@
+// The kernels that split one pair across ranks, against the plain dynamic program.
+#include "align/core/row_scan.hpp"
+#include "align/core/tiled.hpp"
+#include "cases.hpp"
+
+namespace rankwise::align {
+namespace {
+
+/// A rank alone is quick, so it takes many more cases.
+int rounds_for(const Communicator& comm) { return comm.size() == 1 ? 10 : 1; }
+
+TEST(Ranks, PrunedStripsMatchTheReference) {
+  const Communicator comm;
+  Job job;
+  TileMemory memory;
+  check_on_all_targets(rounds_for(comm), [&](RandomCase& random) {
+    const int length = random.between(1, random.one_of({20, 150, 400}));
+    const Sequences sequences = random.sequences(length, random.any_divergence());
+    const TileLimits limits{.whole_cells = 0,
+                            .prune_from = random.one_of({0, 0, 0, 1000}),
+                            .longest_side = random.between(length / 20 + 1, length / 3 + 2),
+                            .first_band = random.between(0, 30)};
+    const Detail detail = random.any_detail();
+    Alignment found;
+    align_by_tiles(comm, job, Model(random.scoring, random.mode), sequences.pair(), detail, memory, found,
+                   limits);
+    random.check(sequences.pair(), detail, found);
+  });
+}
+
+TEST(Ranks, RowScanMatchesTheReference) {
+  const Communicator comm;
+  Job job;
+  TileMemory memory;
+  check_on_all_targets(rounds_for(comm), [&](RandomCase& random) {
+    const Sequences sequences =
+        random.sequences(random.between(1, random.one_of({6, 60})), random.any_divergence());
+    const Detail detail = random.any_detail();
+    Alignment found;
+    align_by_row_scan(comm, job, Model(random.scoring, random.mode), sequences.pair(), detail, memory, found,
+                      random.between(3, 40));
+    random.check(sequences.pair(), detail, found);
+  });
+}
+
+}  // namespace
+}  // namespace rankwise::align

@@ -1,0 +1,100 @@
+// Vector helpers that Highway lacks. Like every -inl.hpp file, this is compiled once for each target.
+#if defined(RANKWISE_ALIGN_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef RANKWISE_ALIGN_LANES_INL
+#undef RANKWISE_ALIGN_LANES_INL
+#else
+#define RANKWISE_ALIGN_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace rankwise::align::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// More lanes would lengthen the ramps of a tile and leave more of a batch empty.
+constexpr int vector_bytes = std::min<int>(HWY_MAX_BYTES, 32);
+constexpr int block_bytes = 16;
+static_assert(vector_bytes >= block_bytes, "the kernels need at least Highway's 128-bit emulation");
+
+template <class Lane>
+constexpr std::ptrdiff_t lane_count = vector_bytes / sizeof(Lane);
+template <class Lane>
+using Tag = hn::FixedTag<Lane, lane_count<Lane>>;
+template <class Lane>
+using Vector = hn::Vec<Tag<Lane>>;
+template <class Lane>
+using Mask = hn::Mask<Tag<Lane>>;
+
+template <class Lane, class Number>
+HWY_INLINE Vector<Lane> splat(Number value) {
+  return hn::Set(Tag<Lane>(), static_cast<Lane>(value));
+}
+
+/// The lanes from `begin` up to `end`, which may lie outside the vector.
+template <class Lane>
+HWY_INLINE Mask<Lane> lanes_between(std::int64_t begin, std::int64_t end) {
+  const auto inside = [](std::int64_t lane) { return std::clamp<std::int64_t>(lane, 0, lane_count<Lane>); };
+  return hn::AndNot(hn::FirstN(Tag<Lane>(), inside(begin)), hn::FirstN(Tag<Lane>(), inside(end)));
+}
+
+/// Moves each lane up by one, and puts `first` into lane 0.
+template <class Lane>
+HWY_INLINE Vector<Lane> slide_in(Vector<Lane> vector, Lane first) {
+  const Tag<Lane> tag;
+  Vector<Lane> blocks_below = hn::Set(tag, first);
+  if constexpr (vector_bytes > block_bytes) blocks_below = hn::ConcatLowerLower(tag, vector, blocks_below);
+  return hn::CombineShiftRightBytes<block_bytes - sizeof(Lane)>(tag, vector, blocks_below);
+}
+
+/// How many values `transpose` takes from each source.
+template <class Lane>
+constexpr std::ptrdiff_t block_lanes = block_bytes / sizeof(Lane);
+
+/// Writes `block_lanes` vectors, where lane k of vector r is sources[k][offset + r].
+template <class Lane>
+HWY_INLINE void transpose(const Lane* const* sources, std::ptrdiff_t offset, Lane* out,
+                          std::ptrdiff_t stride) {
+  constexpr std::ptrdiff_t size = block_lanes<Lane>;
+  const Tag<Lane> tag;
+  const hn::FixedTag<Lane, size> block;
+  Vector<Lane> vectors[size];
+#pragma GCC unroll 16
+  for (std::ptrdiff_t k = 0; k < size; ++k) {
+    if constexpr (vector_bytes > block_bytes) {
+      vectors[k] = hn::Combine(tag, hn::LoadU(block, sources[k + size] + offset),
+                               hn::LoadU(block, sources[k] + offset));
+    } else {
+      vectors[k] = hn::LoadU(block, sources[k] + offset);
+    }
+  }
+  // A perfect shuffle, repeated log2(size) times, is a transposition.
+#pragma GCC unroll 4
+  for (std::ptrdiff_t round = 1; round < size; round *= 2) {
+    Vector<Lane> shuffled[size];
+#pragma GCC unroll 8
+    for (std::ptrdiff_t k = 0; k < size / 2; ++k) {
+      shuffled[2 * k] = hn::InterleaveLower(tag, vectors[k], vectors[k + size / 2]);
+      shuffled[2 * k + 1] = hn::InterleaveUpper(tag, vectors[k], vectors[k + size / 2]);
+    }
+#pragma GCC unroll 16
+    for (std::ptrdiff_t k = 0; k < size; ++k) vectors[k] = shuffled[k];
+  }
+#pragma GCC unroll 16
+  for (std::ptrdiff_t r = 0; r < size; ++r) hn::Store(vectors[r], tag, out + r * stride);
+}
+
+constexpr std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
+constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {
+  return divide_up(count, unit) * unit;
+}
+
+}  // namespace rankwise::align::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

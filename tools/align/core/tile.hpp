@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+
+#include "align/core/border.hpp"
+#include "align/core/buffer.hpp"
+#include "align/core/trace.hpp"
+
+namespace rankwise::align {
+
+/// A rectangle of the score matrix, with at least one row and one column.
+struct Tile {
+  Pair letters;
+  const Border& top;   ///< from the corner, with an edge for each letter of the target
+  const Border& left;  ///< from the same corner, with an edge for each letter of the query
+};
+
+/// Every cell of a tile. Rows and columns count from its corner.
+struct TileTrace {
+  Buffer memory;
+  Trace trace;
+  std::uint32_t lane_rows = 1;    ///< rows of the tile in each lane
+  std::uint32_t vector_rows = 1;  ///< the vectors that hold them
+
+  bool reaches(Cell cell, Score score) const {
+    const auto row = static_cast<std::uint32_t>(cell.row - 1);
+    const std::int64_t lane = row / lane_rows;
+    const std::int64_t step = (cell.column - 1) / step_columns + lane;
+    const std::uint32_t vector = row % lane_rows / (trace.planes > 1 ? word_rows : 1);
+    return trace.reaches(step * vector_rows + vector, lane, cell, score);
+  }
+};
+
+struct TileResult {
+  Border bottom;
+  Border right;
+  /// In local mode, the highest score in the tile or on its borders. A trace also finds its first cell,
+  /// counted from the corner; row 0 then says that no cell inside needs to be considered.
+  End peak;
+};
+
+/// Computes a tile, and records it if `trace` is given.
+void fill_tile(const Model& model, const Tile& tile, Scratch& scratch, TileResult& result,
+               TileTrace* trace = nullptr);
+
+/// The longest side that a tile may have, so that its scores fit the widest lanes.
+inline std::int64_t longest_tile_side(const Model& model) {
+  const Score steepest =
+      model.best_substitution + 2 * Score{model.scoring.gap_open} + model.scoring.gap_extend + 1;
+  return model.local() ? INT32_MAX / (6 * steepest) : INT32_MAX / 2;
+}
+
+}  // namespace rankwise::align
