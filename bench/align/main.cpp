@@ -6,6 +6,7 @@
 
 #include "cli/command_line.hpp"
 #include "race.hpp"
+#include "rankwise/session.hpp"
 
 using namespace rankwise;
 using namespace rankwise::align;
@@ -140,6 +141,7 @@ void run(const Settings& settings) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const MpiSession session;
   const std::optional<Error> error = capture_error([&] {
     Settings settings;
     const auto help = parse_command_line(argc, argv, describe(settings), "");
