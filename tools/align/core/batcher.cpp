@@ -53,17 +53,18 @@ bool Batcher::accepts(Pair pair) const {
 // Under a matrix, lanes that share their query are much faster, so a query with many targets keeps them
 // apart.
 void Batcher::align(std::span<BatchItem> items, Detail detail) {
-  std::size_t mixed = 0;
-  for (std::size_t next = 0; model_.scoring.matrix && next < items.size();) {
-    const std::span<BatchItem> run = items.subspan(next, same_query_run(items.subspan(next)));
-    next += run.size();
+  if (!model_.scoring.matrix) return align_similar(items, detail);
+  auto mixed_end = items.begin();
+  for (std::span<BatchItem> rest = items; !rest.empty();) {
+    const std::span<BatchItem> run = rest.first(same_query_run(rest));
+    rest = rest.subspan(run.size());
     if (run.size() >= most_lanes) {
       align_similar(run, detail);
     } else {
-      for (BatchItem& item : run) std::swap(items[mixed++], item);
+      for (BatchItem& item : run) std::swap(*mixed_end++, item);
     }
   }
-  align_similar(model_.scoring.matrix ? items.first(mixed) : items, detail);
+  align_similar({items.begin(), mixed_end}, detail);
 }
 
 void Batcher::align_similar(std::span<BatchItem> items, Detail detail) {
