@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -67,6 +68,17 @@ File File::open_to_read(const std::string& path) {
 File File::open_to_write(const std::string& path, const std::string& name) {
   const int descriptor = path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) throw write_error(name);
+  return {descriptor, name};
+}
+
+File File::open_scratch() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  const std::string name = fmt::format("a scratch file in {} (set TMPDIR to move it)", folder);
+  std::string path = folder + "/rankwise-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) throw write_error(name);
+  unlink(path.c_str());
   return {descriptor, name};
 }
 

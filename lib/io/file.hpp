@@ -24,6 +24,8 @@ class File {
   static File open_to_read(const std::string& path);
   /// Opens a file that exists, without truncating it. "-" is standard output.
   static File open_to_write(const std::string& path, const std::string& name);
+  /// A file with no name in $TMPDIR or /tmp, to write and read back.
+  static File open_scratch();
 
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }

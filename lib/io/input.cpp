@@ -20,10 +20,15 @@ InputStream::InputStream(const std::string& path)
 }
 
 std::size_t InputStream::read(std::span<char> buffer) {
+  const std::size_t length = read_some(buffer);
+  return length == 0 || length == buffer.size() ? length : length + read(buffer.subspan(length));
+}
+
+std::size_t InputStream::read_some(std::span<char> buffer) {
   const std::size_t length = gzfread(buffer.data(), 1, buffer.size(), stream_.get());
   int status = Z_OK;
   gzerror(stream_.get(), &status);
-  if (length == buffer.size() || status == Z_OK) return length;
+  if (length > 0 || buffer.empty() || status == Z_OK) return length;
   if (status == Z_ERRNO) throw bad_input(fmt::format("{}: cannot read: {}", name(), std::strerror(errno)));
   if (status == Z_MEM_ERROR) throw std::bad_alloc();
   throw bad_input(fmt::format("{}: the gzip data is {}; copy or compress the file again", name(),

@@ -20,6 +20,9 @@ class InputStream {
   /// truncated gzip throws `bad_input`.
   std::size_t read(std::span<char> buffer);
 
+  /// As `read`, but the bytes before a fault are delivered first, so that only 0 marks the end.
+  std::size_t read_some(std::span<char> buffer);
+
   const std::string& name() const { return file_.name(); }
 
   /// Whether the bytes are those of a regular file, so that every rank can read its own part by offset.

@@ -96,6 +96,11 @@ void OrderedOutput::write(std::string_view piece) {
   by_offset_ ? write_at_offsets(piece) : write_through_root(piece);
 }
 
+void OrderedOutput::expect(std::int64_t bytes) {
+  // Only a hint: where it fails, the writes will say whether anything is wrong.
+  if (temporary_ && !gzip_) fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, size_, bytes);
+}
+
 void OrderedOutput::write_at_offsets(std::string_view piece) {
   const auto sizes = all_gather<std::int64_t>(comm_, std::ssize(piece));
   const std::int64_t offset = std::reduce(sizes.begin(), sizes.begin() + comm_.rank(), size_);

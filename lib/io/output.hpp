@@ -23,6 +23,9 @@ class OrderedOutput {
   /// Appends each rank's `piece`, in rank order.
   void write(std::string_view piece);
 
+  /// Says that exactly this many more bytes will come, which lets a file system take them faster.
+  void expect(std::int64_t bytes);
+
   /// Closes the file and gives it its name.
   void commit();
 

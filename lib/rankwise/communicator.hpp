@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 namespace rankwise {
 
@@ -16,6 +17,9 @@ class Communicator {
   Communicator(Communicator&& other) noexcept;
   Communicator& operator=(Communicator&& other) noexcept;
 
+  /// Collective. The same ranks, numbered from last to first. What it sends is counted here too.
+  Communicator reversed() const;
+
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
@@ -23,15 +27,15 @@ class Communicator {
   std::size_t chunk_bytes() const { return chunk_bytes_; }
 
   /// The payload that this rank has handed to MPI for other ranks. A collective counts its input once.
-  std::uint64_t bytes_sent() const { return bytes_sent_; }
-  void count_sent(std::uint64_t bytes) const { bytes_sent_ += size_ > 1 ? bytes : 0; }
+  std::uint64_t bytes_sent() const { return *bytes_sent_; }
+  void count_sent(std::uint64_t bytes) const { *bytes_sent_ += size_ > 1 ? bytes : 0; }
 
  private:
   MPI_Comm handle_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
   std::size_t chunk_bytes_ = 0;
-  mutable std::uint64_t bytes_sent_ = 0;
+  std::shared_ptr<std::uint64_t> bytes_sent_;
 };
 
 }  // namespace rankwise

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <limits>
 #include <ranges>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -149,15 +150,20 @@ struct MatrixProduct {
 
   Value operator()(const Value& left, const Value& right) const {
     Value product(order * order, add.identity());
+    multiply_into(product, left, right);
+    return product;
+  }
+
+  /// The product without an allocation. `product` must not overlap the factors.
+  void multiply_into(std::span<T> product, std::span<const T> left, std::span<const T> right) const {
     for (std::size_t i = 0; i < order; ++i) {
-      for (std::size_t k = 0; k < order; ++k) {
-        for (std::size_t j = 0; j < order; ++j) {
-          T& entry = product[i * order + j];
+      for (std::size_t j = 0; j < order; ++j) {
+        T entry = multiply(left[i * order], right[j]);
+        for (std::size_t k = 1; k < order; ++k)
           entry = add(entry, multiply(left[i * order + k], right[k * order + j]));
-        }
+        product[i * order + j] = entry;
       }
     }
-    return product;
   }
 
   std::size_t order = 1;

@@ -42,32 +42,45 @@ void walk(T& value, Transfer& transfer) {
 
 }  // namespace detail
 
+/// Like `pack`, but reuses the memory of `bytes`.
 template <class T>
-Bytes pack(const T& value) {
+void pack_into(Bytes& bytes, const T& value) {
   auto& only_read = const_cast<T&>(value);
   std::size_t total = 0;
   auto measure = [&](const void*, std::size_t size) { total += size; };
   detail::walk(only_read, measure);
 
-  Bytes bytes(total);
+  bytes.resize(total);
   std::byte* next = bytes.data();
   auto append = [&](const void* address, std::size_t size) {
     std::memcpy(next, address, size);
     next += size;
   };
   detail::walk(only_read, append);
-  return bytes;
 }
 
+/// Like `unpack`, but reuses the memory of `value`.
 template <class T>
-T unpack(std::span<const std::byte> bytes) {
-  T value{};
+void unpack_into(T& value, std::span<const std::byte> bytes) {
   auto take = [&](void* address, std::size_t size) {
     if (size > bytes.size()) throw std::logic_error("a message is shorter than the type that receives it");
     std::memcpy(address, bytes.data(), size);
     bytes = bytes.subspan(size);
   };
   detail::walk(value, take);
+}
+
+template <class T>
+Bytes pack(const T& value) {
+  Bytes bytes;
+  pack_into(bytes, value);
+  return bytes;
+}
+
+template <class T>
+T unpack(std::span<const std::byte> bytes) {
+  T value{};
+  unpack_into(value, bytes);
   return value;
 }
 

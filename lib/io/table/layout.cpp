@@ -1,0 +1,171 @@
+#include "io/table/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/table/header.hpp"
+#include "rankwise/error.hpp"
+
+namespace rankwise {
+namespace {
+
+using Rows = std::span<const SampleRow>;
+using namespace std::string_view_literals;
+
+constexpr std::size_t most_sample_rows = 2000;
+constexpr std::size_t fewest_sample_rows = 4;
+
+void refuse_other_encodings(const std::string& name, std::string_view head) {
+  const bool wide_letters = head.size() >= 4 && ((head[0] == 0) != (head[1] == 0)) &&
+                            (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0);
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff") || wide_letters) {
+    throw bad_input(name +
+                    ": this is UTF-16 text; save it as UTF-8, or convert it with iconv -f UTF-16 -t UTF-8");
+  }
+  if (head.substr(0, head.find('\n')).find('\0') != std::string_view::npos || head.starts_with("BZh9")) {
+    throw bad_input(name + ": this is not text, gzip or .npy; unpack it, or save a workbook as CSV");
+  }
+}
+
+/// Removes the line with which Excel names the separator, and returns that.
+std::optional<char> take_separator_line(std::string_view& text) {
+  const std::string_view line = text.substr(text.starts_with('"') ? 1 : 0);
+  if (!line.starts_with("sep=") || line.size() < 6 || is_line_end(line[4])) return {};
+  if (!is_line_end(line[5]) && line[5] != '"' && line[5] != line[4]) return {};
+  text.remove_prefix(next_line(text.data()) - text.data());
+  return line[4];
+}
+
+/// 1,234 is a thousand in one country and about one in another.
+bool may_group_thousands(std::string_view number) {
+  const std::size_t first = number.find_first_not_of("+- ");
+  const std::size_t comma = number.find(',');
+  return number.size() - comma == 4 && comma > first && comma - first <= 3 && number[first] != '0';
+}
+
+char guess_decimal_mark(Rows data, char separator) {
+  bool has_point = false;
+  bool has_decimal_comma = false;
+  std::optional<Ambiguity> doubt;
+  for (const SampleRow& row : data) {
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
+      const std::string_view text = row.fields[column].text;
+      if (!row.is_number(column)) continue;
+      has_point |= text.find('.') != std::string_view::npos;
+      if (text.find(',') == std::string_view::npos || !data.front().is_number(column)) continue;
+      has_decimal_comma |= separator == ';' || !may_group_thousands(text);
+      if (doubt) continue;
+      doubt = {row.line,
+               "the comma in " + quote_for_message(text) +
+                   " may mark decimals or thousands; say --decimal comma, or remove thousands separators"};
+    }
+  }
+  if (has_decimal_comma && (separator == ';' || !has_point)) return ',';
+  if (doubt && !has_point) throw Ambiguity(*doubt);
+  return separator == ';' && !has_point ? either_mark : '.';
+}
+
+/// Whether a column holds numbers goes by its first value, in either decimal mark: the wrong mark is an
+/// error.
+ColumnInfo::Kind kind_of_column(Rows data, std::size_t column) {
+  using Kind = ColumnInfo::Kind;
+  Kind kind = Kind::empty;
+  for (const SampleRow& row : data) {
+    if (kind == Kind::empty && row.is_text(column)) return Kind::text;
+    if (!row.is_number(column)) continue;
+    if (row.kinds[column] == Cell::Kind::real) return Kind::real;
+    kind = Kind::integer;
+  }
+  return kind;
+}
+
+/// Separators at the ends of lines make no column, unless something is in it.
+std::vector<ColumnInfo> describe_columns(std::vector<std::string> names, Rows data) {
+  const std::size_t fields = names.empty() ? data.front().fields.size() : names.size();
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  std::size_t width = names.size();
+  for (const SampleRow& row : data) width = std::max(width, std::min(row.filled_width(), fields));
+  names.resize(width);
+  std::vector<ColumnInfo> columns;
+  for (std::size_t c = 0; c < width; ++c) columns.push_back({std::move(names[c]), kind_of_column(data, c)});
+  return columns;
+}
+
+std::vector<std::string> names_in(const Record& header, bool omits_index) {
+  std::vector<std::string> names(omits_index ? 1 : 0);
+  std::string storage;
+  for (const Field& field : header.fields) names.emplace_back(field.unescaped(storage));
+  return names;
+}
+
+/// The header that numpy.savetxt writes: a comment just above the first row, and as wide.
+std::optional<Record> commented_header(std::string_view text, const SampleRow& first, char separator) {
+  std::string_view above(text.data(), first.start);
+  above = above.substr(0, above.find_last_not_of("\r\n") + 1);
+  above.remove_prefix(above.find_last_of("\r\n") + 1);
+  if (!above.starts_with('#') || !first.is_numeric()) return {};
+  Record header;
+  Splitter(separator, first.start).read_record(above.data() + 1, header);
+  return header.next != nullptr && header.fields.size() == first.fields.size() ? std::optional(header)
+                                                                               : std::nullopt;
+}
+
+/// Fills in `layout`, whose offset and line are those of `text` on entry.
+void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOptions& options) {
+  const auto commented =
+      options.header == true ? commented_header(text, rows[0], layout.separator) : std::nullopt;
+  const TableTop top = commented ? TableTop{} : find_top(rows, layout.separator, options.header);
+  const Rows data = rows.subspan(top.first_data_row());
+  std::vector<std::string> names;
+  if (commented) names = names_in(*commented, false);
+  if (top.header) names = names_in(rows[*top.header], top.header_omits_index);
+
+  layout.decimal_mark =
+      options.decimal_mark ? *options.decimal_mark : guess_decimal_mark(data, layout.separator);
+  layout.titles = top.titles;
+  layout.schema.has_header = !names.empty();
+  layout.schema.columns = describe_columns(std::move(names), data);
+  layout.schema.is_vector = layout.schema.columns.size() == 1;
+  // Empty rows above the table are padding. Under a header they are the parser's to judge.
+  const SampleRow& edge = rows[top.header.value_or(top.titles)];
+  layout.data_offset += (top.header ? edge.next : edge.start) - text.data();
+  layout.data_line += edge.line + static_cast<std::int64_t>(top.header ? edge.lines : 0);
+}
+
+}  // namespace
+
+std::optional<TextLayout> find_layout(const std::string& name, std::string head, bool is_whole_input,
+                                      bool must_decide, const TableOptions& options) {
+  refuse_other_encodings(name, head);
+  const std::size_t size = head.size();
+  head.resize(size + 1 + text_padding);
+  std::string_view text(head.data(), seal_text(head.data(), size, is_whole_input));
+  constexpr auto byte_order_mark = "\xef\xbb\xbf"sv;
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+
+  TextLayout layout;
+  layout.schema.name = name;
+  const std::optional<char> declared = take_separator_line(text);
+  layout.data_offset = text.data() - head.data();
+  layout.data_line = declared ? 2 : 1;
+  layout.separator = options.separator ? *options.separator
+                     : declared        ? *declared
+                                       : guess_separator(text, options);
+
+  const std::vector<SampleRow> rows = split_sample(text, layout.separator, most_sample_rows);
+  const auto with_numbers = static_cast<std::size_t>(std::ranges::count_if(rows, &SampleRow::has_number));
+  if (with_numbers < fewest_sample_rows && rows.size() < most_sample_rows && !is_whole_input &&
+      !must_decide) {
+    return {};
+  }
+  try {
+    if (!rows.empty()) lay_out(layout, text, rows, options);
+  } catch (const Ambiguity& ambiguity) {
+    throw bad_input(
+        fmt::format("{}: {}", layout.schema.place(layout.data_line + ambiguity.line), ambiguity.cause));
+  }
+  return layout;
+}
+
+}  // namespace rankwise

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "io/table/schema.hpp"
+
+namespace rankwise {
+
+/// How a text table is written.
+struct TextLayout {
+  Schema schema;
+  char separator = ',';
+  char decimal_mark = '.';  ///< or `either_mark`
+  std::int64_t data_offset = 0;
+  std::int64_t data_line = 1;
+  std::size_t titles = 0;  ///< lines above the table that are neither comments nor empty
+};
+
+/// Works out the layout from the first bytes of the input called `name`, or throws `bad_input`. Unless
+/// `must_decide`, it returns nothing if they hold too few rows to go by.
+std::optional<TextLayout> find_layout(const std::string& name, std::string head, bool is_whole_input,
+                                      bool must_decide, const TableOptions& options);
+
+}  // namespace rankwise

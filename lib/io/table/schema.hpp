@@ -1,0 +1,79 @@
+// What a table holds, and what a tool wants from it. Columns are numbered from 0 here and from 1 for users.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "job/job.hpp"
+
+namespace rankwise {
+
+/// What a user can say about a table. Whatever is not said is worked out from its first lines.
+struct TableOptions {
+  std::optional<bool> header;
+  std::optional<char> separator;  ///< ' ' stands for any run of blanks
+  std::optional<char> decimal_mark;
+  bool skip_missing = false;
+};
+
+struct ColumnInfo {
+  enum class Kind {
+    text,
+    integer,  ///< in the first rows; a decimal may follow
+    real,
+    empty,  ///< nothing but missing values in the first rows
+  };
+
+  std::string name;
+  Kind kind = Kind::empty;
+};
+
+struct Schema {
+  std::string name;  ///< of the file, for messages
+  std::vector<ColumnInfo> columns;
+  bool has_header = false;
+  bool is_npy = false;
+  bool is_vector = false;            ///< one column of text, or a 1-D array
+  std::optional<std::int64_t> rows;  ///< if known before reading
+
+  /// "FILE:LINE", or "FILE: row N" for an array.
+  std::string place(std::int64_t line) const;
+
+  /// "column 'mass'" or "column 3".
+  std::string label(std::size_t column) const;
+
+  /// The column with this header or, failing that, this number from 1. Throws `bad_input`.
+  std::size_t find(const std::string& name_or_number) const;
+
+  /// The `named` columns or, if there are none, those of numbers less an index and the `reserved` ones. It
+  /// then tells the job's user which were left out.
+  std::vector<std::size_t> choose(std::span<const std::string> named, std::span<const std::size_t> reserved,
+                                  Job& job) const;
+};
+
+enum class NumberType {
+  as_written,  ///< integers until the column's first decimal; one that 64 bits cannot hold is an error
+  real,
+  integer,  ///< 3.0 and 1e5 count, and 2.5 is an error
+  residue,  ///< integers of any size, reduced to [0, modulus) and stored as the bits of a uint64
+};
+
+/// The columns to read, in the order in which a batch will hold them.
+struct Selection {
+  std::vector<std::size_t> numbers;
+  std::vector<std::size_t> texts;
+  std::optional<std::size_t> key;  ///< one of `texts`, in which an empty cell counts as missing
+  NumberType type = NumberType::as_written;
+  std::uint64_t modulus = 0;
+
+  /// Whether a column is float64 from its first row.
+  bool starts_real(const ColumnInfo& column) const {
+    return type == NumberType::real ||
+           (type == NumberType::as_written && column.kind == ColumnInfo::Kind::real);
+  }
+};
+
+}  // namespace rankwise

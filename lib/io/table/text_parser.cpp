@@ -1,0 +1,219 @@
+#include "io/table/text_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/table/cell.hpp"
+#include "io/table/plain_number.hpp"
+
+namespace rankwise {
+
+TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, std::string_view text,
+                       bool ends_input, Batch& batch, ChunkReport& report)
+    : layout_(layout),
+      request_(request),
+      text_(text),
+      ends_input_(ends_input),
+      batch_(batch),
+      report_(report),
+      splitter_(layout.separator, text.end()),
+      targets_(layout.schema.columns.size()) {
+  const Selection& selection = request.selection;
+  for (std::size_t slot = 0; slot < selection.numbers.size(); ++slot) {
+    targets_[selection.numbers[slot]].numbers = &batch.numbers[slot];
+    targets_[selection.numbers[slot]].is_real = request.is_real[slot];
+  }
+  for (std::size_t slot = 0; slot < selection.texts.size(); ++slot) {
+    targets_[selection.texts[slot]].texts = &batch.texts[slot];
+  }
+  if (selection.key) targets_[*selection.key].is_key = true;
+}
+
+const char* TextParser::parse(const char* limit) {
+  const char* at = text_.begin();
+  while (at < limit) {
+    const char* next = parse_plain_row(at);
+    if (next != nullptr) {
+      ++batch_.rows;
+    } else {
+      batch_.truncate(batch_.rows);
+      next = parse_record(at);
+      if (next == nullptr || !report_.faults.empty()) break;
+    }
+    at = next;
+  }
+  batch_.truncate(batch_.rows);
+  report_.lines = line();
+  return at;
+}
+
+[[gnu::always_inline]] inline const char* TextParser::parse_plain_row(const char* at) {
+  if (targets_.empty() || *splitter_.skip_blanks(at) == '#') return nullptr;
+  for (const Target* target = targets_.data();; ++target) {
+    at = target->numbers != nullptr ? parse_plain_number(at, *target) : parse_plain_text(at, *target);
+    if (at == nullptr) return nullptr;
+    if (target == &targets_.back()) break;
+    at = splitter_.skip_separator(at);
+    if (at == nullptr) return nullptr;
+  }
+  if (*at == '\n') return at + 1;
+  at = splitter_.skip_blanks(*at == layout_.separator ? at + 1 : at);
+  return is_line_end(*at) ? skip_line_end(at) : nullptr;
+}
+
+[[gnu::always_inline]] inline const char* TextParser::parse_plain_number(const char* at,
+                                                                         const Target& target) {
+  at = splitter_.skip_blanks(at);
+  const bool quoted = *at == '"';
+  const char* start = quoted ? at + 1 : at;
+  if (target.is_real) {
+    const bool comma = layout_.decimal_mark == ',' && (quoted || layout_.separator != ',');
+    if (layout_.decimal_mark == ',' && !comma) return nullptr;
+    double value = 0;
+    at = parse_plain_real(start, text_.end(), comma ? ',' : '.', value);
+    target.numbers->reals.push_back(value);
+  } else {
+    std::int64_t value = 0;
+    at = parse_plain_integer(start, value);
+    const Selection& selection = request_.selection;
+    if (selection.type == NumberType::residue) value = residue_of(value, selection.modulus);
+    target.numbers->integers.push_back(value);
+  }
+  if (at == nullptr || (quoted && *at != '"')) return nullptr;
+  if (target.texts != nullptr) store_text({{start, at}, false}, *target.texts);
+  return quoted ? at + 1 : at;
+}
+
+const char* TextParser::parse_plain_text(const char* at, const Target& target) {
+  Field field;
+  at = splitter_.read_field(at, field);
+  const bool may_be_empty_row = field.text.empty() && (target.is_key || request_.selection.numbers.empty());
+  if (at == nullptr || may_be_empty_row) return nullptr;
+  if (field.quoted && std::ranges::any_of(field.text, is_line_end)) return nullptr;
+  if (target.texts != nullptr) store_text(field, *target.texts);
+  return at;
+}
+
+/// Numbers get decimal points, so that a table written from these texts has one kind of mark.
+void TextParser::store_text(const Field& field, TextColumn& texts) {
+  const std::size_t comma = layout_.decimal_mark == '.' ? std::string_view::npos : field.text.find(',');
+  if (comma != std::string_view::npos && read_cell(field.text, ',').is_number()) {
+    storage_ = field.text;
+    storage_[comma] = '.';
+    texts.push_back(storage_);
+  } else {
+    texts.push_back(field.unescaped(storage_));
+  }
+}
+
+/// Returns null if the text ends too soon to judge the record.
+const char* TextParser::parse_record(const char* at) {
+  splitter_.read_record(at, record_);
+  if (record_.next == nullptr) {
+    if (ends_input_)
+      report_.faults = {{line(), "a quote is never closed; close it, or double it inside quotes"}};
+    return nullptr;
+  }
+  const std::size_t width = targets_.size();
+  // In a table of one column, a blank line is how a spreadsheet saves an empty cell.
+  if (record_.is_comment || (record_.is_blank() && width != 1)) {
+    pass_over_lines(1);
+  } else if (record_.filled_width() == 0) {
+    return parse_empty_rows();
+  } else if (record_.fields.size() < width || record_.filled_width() > width) {
+    const std::size_t found = record_.fields.size() < width ? record_.fields.size() : record_.filled_width();
+    report_.faults = {
+        {line(), fmt::format("this row has {} field{}, but the table has {} columns; correct the "
+                             "row, or set --separator",
+                             found, found == 1 ? "" : "s", width)}};
+  } else {
+    parse_fields();
+  }
+  return record_.next;
+}
+
+/// A run of empty rows is nothing at the end of the input, and missing values elsewhere.
+const char* TextParser::parse_empty_rows() {
+  const bool one_column = targets_.size() == 1;
+  std::size_t lines = 0;
+  std::int64_t rows = 0;
+  const char* at = nullptr;
+  do {
+    ++lines;
+    rows += !record_.is_comment && (one_column || !record_.is_blank()) ? 1 : 0;
+    at = record_.next;
+    if (at == text_.end()) break;
+    splitter_.read_record(at, record_);
+  } while (record_.next != nullptr && record_.filled_width() == 0);
+
+  if (at == text_.end()) {
+    if (!ends_input_) return nullptr;
+  } else if (request_.skip_missing) {
+    report_.skipped_rows += rows;
+  } else {
+    report_.faults = {{line(), "this row is empty; fill it in, or drop such rows with --missing skip"}};
+  }
+  pass_over_lines(lines);
+  return at;
+}
+
+void TextParser::parse_fields() {
+  const auto is_missing = [&](std::size_t column) {
+    const std::string_view text = record_.fields[column].text;
+    if (targets_[column].numbers == nullptr) return targets_[column].is_key && text.empty();
+    return read_cell(text, layout_.decimal_mark).kind == Cell::Kind::missing;
+  };
+  for (std::size_t column = 0; request_.skip_missing && column < targets_.size(); ++column) {
+    if (!is_missing(column)) continue;
+    ++report_.skipped_rows;
+    pass_over_lines(record_.lines);
+    return;
+  }
+  for (std::size_t column = 0; column < targets_.size(); ++column) {
+    const Target& target = targets_[column];
+    if (target.numbers != nullptr ? !store_number(column) : is_missing(column)) {
+      report_.faults = {unusable(column)};
+      return;
+    }
+    if (target.texts != nullptr) store_text(record_.fields[column], *target.texts);
+  }
+  ++batch_.rows;
+  pass_over_lines(record_.lines - 1);
+}
+
+bool TextParser::store_number(std::size_t column) {
+  Target& target = targets_[column];
+  const Cell cell = read_cell(record_.fields[column].text, layout_.decimal_mark);
+  const bool may_turn = request_.selection.type == NumberType::as_written;
+  if (!target.is_real && (!may_turn || cell.kind == Cell::Kind::integer)) {
+    const std::optional<std::int64_t> value = whole_value(cell, request_.selection);
+    if (value) target.numbers->integers.push_back(*value);
+    return value.has_value();
+  }
+  if (!cell.is_number() || (std::isinf(cell.real) && cell.kind != Cell::Kind::real)) return false;
+  if (!std::exchange(target.is_real, true)) {
+    ChunkReport::Turn& turn = report_.turns.emplace_back();
+    turn.slot = target.numbers - batch_.numbers.data();
+    turn.row = batch_.rows;
+    if (cell.kind == Cell::Kind::wide_integer) turn.faults = {unusable(column)};
+  }
+  target.numbers->reals.push_back(cell.real);
+  return true;
+}
+
+void TextParser::pass_over_lines(std::size_t count) {
+  batch_.extra_lines.insert(batch_.extra_lines.end(), count, batch_.rows);
+}
+
+std::int64_t TextParser::line() const {
+  return static_cast<std::int64_t>(batch_.rows + batch_.extra_lines.size());
+}
+
+Fault TextParser::unusable(std::size_t column) const {
+  return {line(), describe_unusable(record_.fields[column].text, layout_.schema.label(column),
+                                    layout_.decimal_mark, request_.selection.type)};
+}
+
+}  // namespace rankwise
