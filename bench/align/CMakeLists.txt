@@ -6,7 +6,7 @@ find_path(WFA2_INCLUDE_DIR wavefront/wavefront_align.h PATH_SUFFIXES wfa2lib REQ
 
 add_executable(bench-align edlib.cpp ksw2.cpp main.cpp parasail.cpp race.cpp seqan.cpp wfa.cpp workload.cpp)
 target_include_directories(bench-align SYSTEM PRIVATE ${WFA2_INCLUDE_DIR})
-target_link_libraries(bench-align PRIVATE rankwise_align_core rankwise_cli
+target_link_libraries(bench-align PRIVATE rankwise_align
   ${PARASAIL_LIBRARY} ${WFA2_LIBRARY} ${MINIMAP2_LIBRARY} ${EDLIB_LIBRARY})
 
 # SeqAn picks its vectors when it is compiled.

@@ -1,9 +1,9 @@
 // Races the aligner against its peers on every combination of the listed settings, one row for each.
 #include <fmt/format.h>
-#include <parasail.h>
 
 #include <map>
 
+#include "align/scoring/matrices.hpp"
 #include "cli/command_line.hpp"
 #include "race.hpp"
 #include "rankwise/session.hpp"
@@ -60,16 +60,6 @@ T look_up(const std::string& word, const std::map<std::string, T>& meanings) {
   return meanings.at(word);
 }
 
-SubstitutionMatrix blosum62() {
-  const parasail_matrix_t* source = parasail_matrix_lookup("blosum62");
-  SubstitutionMatrix matrix{"ARNDCQEGHILKMFPSTWYVBZX*"};
-  for (const unsigned char a : matrix.letters)
-    for (const unsigned char b : matrix.letters)
-      matrix.scores[letter_code(a)][letter_code(b)] =
-          source->matrix[source->mapper[a] * source->size + source->mapper[b]];
-  return matrix;
-}
-
 struct Row {
   std::string scoring, mode, length, divergence, detail;
 };
@@ -78,10 +68,11 @@ Case case_of(const Row& row, const Settings& settings) {
   const int length = std::stoi(row.length);
   // Short pairs come in batches, and a long one alone.
   const int usual_count = length <= 300 ? 8192 : length <= 3000 ? 512 : settings.one_query ? 32 : 1;
-  return {.scoring = look_up<Scoring>(row.scoring, {{"unit", {1, 0, 0, 1}},
-                                                    {"affine", {2, -4, 4, 2}},
-                                                    {"edit", {0, -1, 0, 1}},
-                                                    {"protein", {.gap_open = 11, .matrix = blosum62()}}}),
+  return {.scoring = look_up<Scoring>(row.scoring,
+                                      {{"unit", {1, 0, 0, 1}},
+                                       {"affine", {2, -4, 4, 2}},
+                                       {"edit", {0, -1, 0, 1}},
+                                       {"protein", {.gap_open = 11, .matrix = named_matrix("BLOSUM62")}}}),
           .mode = look_up<Mode>(row.mode, {{"global", Mode::global},
                                            {"local", Mode::local},
                                            {"overlap", Mode::overlap},

@@ -1,0 +1,24 @@
+// The two ways to pair the records of two files. Both are collective, and write the same at any rank count.
+#pragma once
+
+#include "align/driver/reporter.hpp"
+#include "align/input/record_queue.hpp"
+
+namespace rankwise::align {
+
+struct Pairing {
+  const Communicator& comm;
+  Job& job;
+  RecordQueue& queries;
+  RecordQueue& targets;
+  Reporter& reporter;
+};
+
+/// Pairs the records in order. Both files stream, except for SAM, whose header has to list every target.
+void align_zipped(const Pairing& pairing);
+
+/// Pairs each query with each target. The queries stream. Targets that take more than `small_bytes` stay
+/// spread over the ranks; a smaller set is copied to each if there are enough queries to go round.
+void align_all(const Pairing& pairing, std::int64_t small_bytes = 8 << 20);
+
+}  // namespace rankwise::align

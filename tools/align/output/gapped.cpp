@@ -1,0 +1,127 @@
+// The formats that spell the aligned letters out: gapped FASTA, and pairs in the layout of EMBOSS's srspair.
+#include <array>
+#include <utility>
+
+#include "align/output/cigar.hpp"
+#include "align/output/formats.hpp"
+
+namespace rankwise::align {
+namespace {
+
+/// One of an alignment's two rows.
+struct Row {
+  std::string_view name;
+  std::string_view letters;  ///< the aligned ones
+  Range range;               ///< on the forward strand
+  bool reverse;
+  char gap_operation;
+};
+
+std::array<Row, 2> rows_of(const Hit& hit, const Alignment& alignment) {
+  const auto part = [](std::string_view letters, Range range) {
+    return letters.substr(range.begin, range.size());
+  };
+  return {{{hit.query->name, part(hit.query_letters(), alignment.query), hit.forward(alignment.query),
+            hit.reverse, 'D'},
+           {hit.target->name, part(hit.target->letters, alignment.target), alignment.target, false, 'I'}}};
+}
+
+void write_with_gaps(Text& text, const Row& row, std::span<const CigarRun> cigar) {
+  std::string_view letters = row.letters;
+  std::size_t since_gap = 0;
+  for (const auto [operation, length] : cigar) {
+    if (operation == row.gap_operation) {
+      (text << letters.substr(0, since_gap)).repeat('-', length);
+      letters.remove_prefix(std::exchange(since_gap, 0));
+    } else {
+      since_gap += length;
+    }
+  }
+  text << letters;
+}
+
+void write_fasta(Text& text, const Hit& hit, const Alignment& alignment) {
+  for (const Row& row : rows_of(hit, alignment)) {
+    text << '>' << row.name << " start=" << row.range.begin << " end=" << row.range.end;
+    text << " strand=" << (row.reverse ? '-' : '+') << " score=" << alignment.score << '\n';
+    write_with_gaps(text, row, alignment.cigar);
+    text << '\n';
+  }
+}
+
+constexpr std::size_t margin_width = 21;
+constexpr std::size_t block_width = 50;
+
+/// Writes a row's part of a block between its first and last positions, which count from 1.
+class BlockLines {
+ public:
+  BlockLines(const Row& row, std::string_view gapped)
+      : name_(row.name),
+        gapped_(gapped),
+        step_(row.reverse ? -1 : 1),
+        last_(row.reverse ? row.range.end + 1 : row.range.begin) {}
+
+  void write(Text& text, std::size_t column) {
+    const std::string_view part = gapped_.substr(column, block_width);
+    const std::int64_t letters = std::ssize(part) - std::ranges::count(part, '-');
+    const std::string first = std::to_string(letters > 0 ? last_ + step_ : last_);
+    last_ += step_ * letters;
+    const std::size_t name_width = margin_width - 1 - first.size();
+    const std::string_view name = name_.substr(0, std::min<std::size_t>(name_width - 1, 13));
+    (text << name).repeat(' ', name_width - name.size()) << first << ' ' << part << ' ' << last_ << '\n';
+  }
+
+ private:
+  std::string_view name_;
+  std::string_view gapped_;
+  std::int64_t step_;
+  std::int64_t last_;
+};
+
+void write_pair_header(Text& text, const Hit& hit, const Alignment& alignment, ColumnCounts columns) {
+  constexpr std::string_view rule = "#=======================================\n";
+  const std::int64_t gaps = 2 * columns.all - alignment.query.size() - alignment.target.size();
+  const auto write_share = [&](std::string_view label, std::int64_t count) {
+    const std::int64_t tenths = (2000 * count + columns.all) / std::max<std::int64_t>(2 * columns.all, 1);
+    text << label << count << '/' << columns.all << " (" << tenths / 10 << '.' << tenths % 10 << "%)\n";
+  };
+  text << rule << "# Aligned_sequences: 2\n# 1: " << hit.query->name << "\n# 2: " << hit.target->name << '\n';
+  text << "# Length: " << columns.all << '\n';
+  write_share("# Identity: ", columns.identical);
+  write_share("# Gaps: ", gaps);
+  text << "# Score: " << alignment.score << '\n' << rule << '\n';
+}
+
+void write_pair(Text& text, const Hit& hit, const Alignment& alignment) {
+  const ColumnCounts columns = count_columns(alignment.cigar);
+  write_pair_header(text, hit, alignment, columns);
+
+  thread_local Text spelled;  // both rows and the marks between them, kept for its memory
+  spelled.clear();
+  const auto [query, target] = rows_of(hit, alignment);
+  write_with_gaps(spelled, query, alignment.cigar);
+  for (const auto [operation, length] : alignment.cigar) {
+    spelled.repeat(operation == '=' ? '|' : operation == 'X' ? '.' : ' ', length);
+  }
+  write_with_gaps(spelled, target, alignment.cigar);
+  const auto line = [&](int index) { return spelled.view().substr(index * columns.all, columns.all); };
+
+  BlockLines above(query, line(0));
+  BlockLines below(target, line(2));
+  for (std::size_t column = 0; column < line(1).size(); column += block_width) {
+    above.write(text, column);
+    text.repeat(' ', margin_width) << line(1).substr(column, block_width) << '\n';
+    below.write(text, column);
+    text << '\n';
+  }
+}
+
+}  // namespace
+
+constexpr Format fasta_format = {"", write_fasta};
+constexpr Format pair_format = {
+    "########################################\n# Program: rw-align\n# Align_format: srspair\n"
+    "########################################\n\n",
+    write_pair};
+
+}  // namespace rankwise::align

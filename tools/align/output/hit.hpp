@@ -1,0 +1,26 @@
+#pragma once
+
+#include "align/core/alignment.hpp"
+#include "align/input/records.hpp"
+
+namespace rankwise::align {
+
+/// A pair of records on its way to the output.
+struct Hit {
+  const Record* query = nullptr;
+  const Record* target = nullptr;  ///< null stands for a query that SAM lists as unmapped
+  Score score = 0;
+  bool reverse = false;    ///< the query's reverse complement is aligned
+  bool secondary = false;  ///< in SAM, not the query's best
+
+  char strand() const { return reverse ? '-' : '+'; }
+  std::string_view query_letters() const { return reverse ? query->reverse_complement : query->letters; }
+
+  /// An alignment's query range on the forward strand.
+  Range forward(Range aligned) const {
+    const std::int64_t length = std::ssize(query->letters);
+    return reverse ? Range{length - aligned.end, length - aligned.begin} : aligned;
+  }
+};
+
+}  // namespace rankwise::align
