@@ -5,11 +5,20 @@
 #include <dragonbox/dragonbox.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <string_view>
 
 namespace rankwise {
+
+constinit const std::array<std::uint32_t, 10'000> detail::four_digits = [] {
+  std::array<std::uint32_t, 10'000> table{};
+  for (std::uint32_t n = 0; n < table.size(); ++n)
+    table[n] = n / 1000 | n / 100 % 10 << 8 | n / 10 % 10 << 16 | n % 10 << 24;
+  return table;
+}();
+
 namespace {
 
 using namespace detail;
@@ -24,32 +33,35 @@ struct Decimal {
   int exponent;
 
   int significant_digits() const {
-    return last != 0 ? most_digits - std::countl_zero(last) / 8 : 9 - std::countl_zero(middle) / 8;
-  }
-
-  /// Writes the 16 digits that follow the first `skipped` ones, which are 1 to 16.
-  void write_after(char* out, int skipped) const {
-    const __uint128_t digits = (__uint128_t{last} << 64 | middle) >> 8 * (skipped - 1);
-    write_digits(write_digits(out, static_cast<std::uint64_t>(digits)),
-                 static_cast<std::uint64_t>(digits >> 64));
+    const bool ends_early = last == 0;
+    const std::uint64_t backwards = __builtin_bswap64(ends_early ? middle : last);
+    return (ends_early ? 9 : most_digits) - std::countr_zero(backwards) / 8;
   }
 
   void write(char* out) const {
     *out = static_cast<char>('0' + first);
-    write_after(out + 1, 1);
+    write_digits(write_digits(out + 1, middle), last);
+  }
+
+  /// Writes the digits again one place further right, from the one at `position` on, which is 1 to 16.
+  void shift_from(char* out, int position) const {
+    const std::uint64_t word = position <= 8 ? middle : last;
+    write_digits(out + position + 1, word >> 8 * ((position - 1) % 8));
+    if (position <= 8) write_digits(out + 10, last);
   }
 };
 
 Decimal shortest_decimal(double positive) {
   namespace policy = jkj::dragonbox::policy;
   constexpr std::uint64_t unit = ten_to_the_8 * ten_to_the_8;
+  static constexpr std::array<std::uint64_t, 3> scales{1, 10, 100};
   auto [significand, exponent] =
       jkj::dragonbox::to_decimal(positive, policy::sign::ignore, policy::trailing_zero::ignore);
-  do {  // repeats only for subnormal numbers
-    const int short_by_one = significand < unit ? 1 : 0;
-    significand *= 1 + 9 * short_by_one;
-    exponent -= short_by_one;
-  } while (significand < unit);
+  // Normal numbers have 15 to 17 digits, too mixed for a branch.
+  const std::size_t missing = (significand < unit ? 1 : 0) + (significand < unit / 10 ? 1 : 0);
+  significand *= scales[missing];
+  exponent -= static_cast<int>(missing);
+  for (; significand < unit; significand *= 10) --exponent;
   const std::uint64_t high = significand / ten_to_the_8;
   return {high / ten_to_the_8, eight_digits(high % ten_to_the_8), eight_digits(significand % ten_to_the_8),
           exponent + most_digits - 1};
@@ -58,8 +70,8 @@ Decimal shortest_decimal(double positive) {
 char* write_with_point(char* out, const Decimal& decimal, int whole_digits) {
   const int digits = decimal.significant_digits();
   decimal.write(out);
+  decimal.shift_from(out, whole_digits);
   out[whole_digits] = '.';
-  decimal.write_after(out + whole_digits + 1, whole_digits);
   return out + (digits > whole_digits ? digits + 1 : whole_digits);
 }
 
@@ -74,7 +86,7 @@ char* write_word(char* out, std::string_view word) { return std::ranges::copy(wo
 
 }  // namespace
 
-char* write_number(char* out, double value) {
+[[gnu::flatten]] char* write_number(char* out, double value) {
   if (std::isnan(value)) return write_word(out, "nan");
   *out = '-';
   out += std::signbit(value) ? 1 : 0;

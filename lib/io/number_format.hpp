@@ -1,6 +1,7 @@
 // Numbers as text, fast enough to keep up with a disk. Digits are made eight at a time in one 64-bit word.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -18,14 +19,13 @@ namespace detail {
 constexpr std::uint64_t eight_zeros = 0x3030303030303030;
 constexpr std::uint64_t ten_to_the_8 = 100'000'000;
 
-/// The digits of a value below 10^8, one to a byte, by halving twice and then once more in parallel lanes.
+/// The digits of each value below 10^4, one to a byte. A look-up is twice as fast as dividing further.
+extern const std::array<std::uint32_t, 10'000> four_digits;
+
+/// The digits of a value below 10^8, one to a byte.
 inline std::uint64_t eight_digits(std::uint64_t value) {
-  const std::uint64_t high = value * 109951163 >> 40;  // divides by 10000
-  const std::uint64_t fours = high | (value - high * 10000) << 32;
-  const std::uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-  const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-  const std::uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-  return tens | (twos - tens * 10) << 8;
+  const auto narrow = static_cast<std::uint32_t>(value);
+  return four_digits[narrow / 10'000] | std::uint64_t{four_digits[narrow % 10'000]} << 32;
 }
 
 inline char* write_digits(char* out, std::uint64_t digits, int count = 8) {

@@ -19,6 +19,7 @@ TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, st
       batch_(batch),
       report_(report),
       splitter_(layout.separator, text.end()),
+      plain_mark_(layout.decimal_mark == ',' ? ',' : '.'),
       targets_(layout.schema.columns.size()) {
   const Selection& selection = request.selection;
   for (std::size_t slot = 0; slot < selection.numbers.size(); ++slot) {
@@ -31,9 +32,13 @@ TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, st
   if (selection.key) targets_[*selection.key].is_key = true;
 }
 
-const char* TextParser::parse(const char* limit) {
+[[gnu::flatten]] const char* TextParser::parse(const char* limit) {
   const char* at = text_.begin();
+  const bool is_one_column =
+      layout_.separator == no_separator && request_.selection.texts.empty() && batch_.numbers.size() == 1;
   while (at < limit) {
+    if (is_one_column) at = parse_plain_column(at, limit);
+    if (at >= limit) break;
     const char* next = parse_plain_row(at);
     if (next != nullptr) {
       ++batch_.rows;
@@ -49,7 +54,25 @@ const char* TextParser::parse(const char* limit) {
   return at;
 }
 
-[[gnu::always_inline]] inline const char* TextParser::parse_plain_row(const char* at) {
+/// The commonest table, in the tightest loop.
+[[gnu::noinline, gnu::flatten]] const char* TextParser::parse_plain_column(const char* at,
+                                                                           const char* limit) {
+  NumberColumn& column = batch_.numbers.front();
+  if (targets_.front().is_real) {
+    at = parse_plain_lines(at, limit, column.reals,
+                           [end = text_.end(), mark = plain_mark_](const char* start, double& value) {
+                             return parse_plain_real(start, end, mark, value);
+                           });
+  } else if (request_.selection.type != NumberType::residue) {
+    at = parse_plain_lines(at, limit, column.integers, [](const char* start, std::int64_t& value) {
+      return parse_plain_integer(start, value);
+    });
+  }
+  batch_.rows = column.size();
+  return at;
+}
+
+const char* TextParser::parse_plain_row(const char* at) {
   if (targets_.empty() || *splitter_.skip_blanks(at) == '#') return nullptr;
   for (const Target* target = targets_.data();; ++target) {
     at = target->numbers != nullptr ? parse_plain_number(at, *target) : parse_plain_text(at, *target);
@@ -63,16 +86,14 @@ const char* TextParser::parse(const char* limit) {
   return is_line_end(*at) ? skip_line_end(at) : nullptr;
 }
 
-[[gnu::always_inline]] inline const char* TextParser::parse_plain_number(const char* at,
-                                                                         const Target& target) {
+const char* TextParser::parse_plain_number(const char* at, const Target& target) {
   at = splitter_.skip_blanks(at);
   const bool quoted = *at == '"';
   const char* start = quoted ? at + 1 : at;
   if (target.is_real) {
-    const bool comma = layout_.decimal_mark == ',' && (quoted || layout_.separator != ',');
-    if (layout_.decimal_mark == ',' && !comma) return nullptr;
+    if (plain_mark_ == layout_.separator && !quoted) return nullptr;
     double value = 0;
-    at = parse_plain_real(start, text_.end(), comma ? ',' : '.', value);
+    at = parse_plain_real(start, text_.end(), plain_mark_, value);
     target.numbers->reals.push_back(value);
   } else {
     std::int64_t value = 0;
@@ -109,7 +130,7 @@ void TextParser::store_text(const Field& field, TextColumn& texts) {
 }
 
 /// Returns null if the text ends too soon to judge the record.
-const char* TextParser::parse_record(const char* at) {
+[[gnu::noinline]] const char* TextParser::parse_record(const char* at) {
   splitter_.read_record(at, record_);
   if (record_.next == nullptr) {
     if (ends_input_)

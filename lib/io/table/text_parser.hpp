@@ -30,6 +30,7 @@ class TextParser {
     bool is_key = false;
   };
 
+  const char* parse_plain_column(const char* at, const char* limit);
   const char* parse_plain_row(const char* at);
   const char* parse_plain_number(const char* at, const Target& target);
   const char* parse_plain_text(const char* at, const Target& target);
@@ -50,6 +51,7 @@ class TextParser {
   Batch& batch_;
   ChunkReport& report_;
   Splitter splitter_;
+  char plain_mark_;  ///< the decimal mark that the fast path takes
   std::vector<Target> targets_;
   Record record_;
   std::string storage_;

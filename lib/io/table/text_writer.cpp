@@ -30,6 +30,20 @@ char* write_text(char* out, std::string_view cell, char separator) {
   return needs_quotes ? write_quoted(out, cell) : out + cell.size();
 }
 
+/// The commonest table, in the tightest loop.
+template <class Integer>
+char* write_one_column(char* out, const NumberColumn& column) {
+  for (const std::int64_t value : column.integers) {
+    out = write_number(out, static_cast<Integer>(value));
+    *out++ = '\n';
+  }
+  for (const double value : column.reals) {
+    out = write_number(out, value);
+    *out++ = '\n';
+  }
+  return out;
+}
+
 class TextWriter final : public TableWriter {
  public:
   TextWriter(const Communicator& comm, Job& job, OrderedOutput& output, const TablePlan& plan)
@@ -66,6 +80,8 @@ class TextWriter final : public TableWriter {
 
   template <class Integer>
   char* write_rows(char* out, const Batch& batch) const {
+    if (batch.texts.empty() && batch.numbers.size() == 1)
+      return write_one_column<Integer>(out, batch.numbers[0]);
     // Local copies, because the compiler must assume that writing a char changes any member.
     const char separator = separator_;
     const std::span texts(batch.texts);
