@@ -83,6 +83,7 @@ void run_parsed(const Communicator& comm, const Tool& tool, const CommonOptions&
     stats->commit();
   }
   output.commit();
+  job.print_notes();
 }
 
 void parse_and_run(const Communicator& comm, int argc, char** argv, Tool& tool) {

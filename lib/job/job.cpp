@@ -31,9 +31,11 @@ void Job::progress(double done, double total, std::string_view unit) {
   if (meter_) meter_->update(done, total, unit);
 }
 
-void Job::note(std::string_view message) {
+void Job::print_notes() {
   if (meter_) meter_->erase();
-  if (!tool_.empty()) print_diagnostic(tool_, message);
+  for (const std::string& note : std::exchange(notes_, {})) {
+    if (!tool_.empty()) print_diagnostic(tool_, note);
+  }
 }
 
 void print_diagnostic(std::string_view tool, std::string_view message) {

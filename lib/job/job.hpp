@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "job/progress.hpp"
 
@@ -51,8 +52,10 @@ class Job {
   /// second.
   void progress(double done, double total, std::string_view unit);
 
-  /// One line on standard error, such as the columns that were left out.
-  void note(std::string_view message);
+  /// One line for standard error, such as the columns that were left out. It waits for `print_notes`, so that
+  /// a run that fails prints its error alone.
+  void note(std::string_view message) { notes_.emplace_back(message); }
+  void print_notes();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -62,6 +65,7 @@ class Job {
   std::string tool_;
   std::optional<ProgressMeter> meter_;
   std::map<std::string, Counter> counters_;
+  std::vector<std::string> notes_;
   Phase phase_ = Phase::compute;
   Clock::time_point phase_start_ = Clock::now();
   std::array<Clock::duration, 3> spent_{};

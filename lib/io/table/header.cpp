@@ -79,9 +79,9 @@ class TopFinder {
     }
     if (has_header_ == true || typical_.fields[0].quoted || typical_.is_text(0)) return true;
     const bool may_be_decimal_commas = separator_ == ',' && width == 2 && !typical_.is_text(1);
-    std::size_t number = 0;
+    std::size_t number = data.front().fields[0].text == "0" ? 0 : 1;
     const auto is_numbered = [&](const SampleRow& row) {
-      return row.fields[0].text == std::to_string(++number);
+      return row.fields[0].text == std::to_string(number++);
     };
     if (separator_ != ',' && data.size() > 1 && std::ranges::all_of(data, is_numbered)) return true;
     throw Ambiguity{header.line,

@@ -54,6 +54,7 @@ char guess_decimal_mark(Rows data, char separator) {
       if (!row.is_number(column)) continue;
       has_point |= text.find('.') != std::string_view::npos;
       if (text.find(',') == std::string_view::npos || !data.front().is_number(column)) continue;
+      if (separator == no_separator && !row.fields[column].quoted) continue;  // it may be a ragged row
       has_decimal_comma |= separator == ';' || !may_group_thousands(text);
       if (doubt) continue;
       doubt = {row.line,
