@@ -46,8 +46,11 @@ double high_quantile(std::span<const BatchItem> items, Measure measure) {
 }  // namespace
 
 bool Batcher::accepts(Pair pair) const {
+  // The ends of all lanes are found in 32-bit sums.
+  const Score steepest =
+      model_.best_substitution + 3 * Score{model_.scoring.gap_open + model_.scoring.gap_extend};
   return pair.rows() <= most_rows && pair.columns() <= most_columns &&
-         (!model_.local() || model_.absolute_fits(4, model_.best_gain(pair.rows(), pair.columns())));
+         pair.rows() * steepest <= INT32_MAX / 2;
 }
 
 // Under a matrix, lanes that share their query are much faster, so a query with many targets keeps them

@@ -41,10 +41,11 @@ Pass plan_pass(const Model& model, Pair pair, Detail detail, int ranks, double l
   const double band = widest < columns ? widest / 2 : columns;
 
   // A strip is wider than the band by its own height, and each of its columns has a fixed cost of some rows.
-  const double granule = model.on_bits() ? 256 : model.scoring.matrix ? 512 : 64;
-  const double column_cost = model.on_bits() ? 400 : 100;
-  double height = std::min(std::sqrt(band * column_cost), model.scoring.matrix ? 1024.0 : 4096.0);
-  double width = detail == Detail::traceback ? 1024 : 8192;
+  const double granule = model.on_bits() || model.local() ? 256 : model.scoring.matrix ? 512 : 64;
+  const double column_cost = model.on_bits() || model.local() ? 400 : 100;
+  double height =
+      std::min(std::sqrt(band * column_cost), model.scoring.matrix && !model.local() ? 512.0 : 4096.0);
+  double width = detail == Detail::traceback ? 1024 : model.local() ? 4096 : 8192;
   if (ranks > 1) {
     // Each strip lags a few tiles behind the one above, and all ranks must fit side by side in the band.
     height = std::min({height, band / (6 * ranks), rows / (8 * ranks)});
@@ -57,7 +58,9 @@ Pass plan_pass(const Model& model, Pair pair, Detail detail, int ranks, double l
   height = granule * std::ceil(rows / strips / granule);
 
   const std::int64_t longest = std::min(limits.longest_side, longest_tile_side(model));
-  return {.tile_rows = std::min<std::int64_t>(std::llround(height), longest),
+  const std::int64_t tallest =
+      model.local() ? std::max<std::int64_t>(longest / tile_row_multiple, 1) * tile_row_multiple : longest;
+  return {.tile_rows = std::min<std::int64_t>(std::llround(height), tallest),
           .tile_columns = std::min<std::int64_t>(std::llround(std::max(width, shortest)), longest)};
 }
 

@@ -14,7 +14,8 @@ struct Pairing {
   Reporter& reporter;
 };
 
-/// Pairs the records in order. Both files stream, except for SAM, whose header has to list every target.
+/// Pairs the records in order, as they stream in. SAM's header has to list every target, so for SAM the
+/// targets are first spread over the ranks while the queries wait in scratch files.
 void align_zipped(const Pairing& pairing);
 
 /// Pairs each query with each target. The queries stream. Targets that take more than `small_bytes` stay

@@ -11,6 +11,7 @@
 namespace rankwise::align {
 
 void Reporter::list_targets(std::span<Share> targets) {
+  const auto phase = job_.enter(Phase::write);
   emit([] {});  // the header, even if there is nothing else
   if (!request_.format->is_sam) return;
   if (const std::int64_t renamed = make_names_distinct(comm_, targets)) {

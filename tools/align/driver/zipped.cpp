@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "align/driver/pairing.hpp"
+#include "io/spool.hpp"
 #include "rankwise/error.hpp"
 
 namespace rankwise::align {
@@ -29,35 +30,43 @@ std::int64_t prepare_round(const Pairing& pairing) {
   return std::min(query_count, target_count);
 }
 
-void report_round(Reporter& reporter, Share& queries, const Share& targets) {
+void report_round(Reporter& reporter, Share queries, const Share& targets) {
   reporter.add_strands(queries);
   std::vector<Hit> hits(queries.records.size());
   for (std::size_t i = 0; i < hits.size(); ++i) hits[i] = {&queries.records[i], &targets.records[i]};
   reporter.report_queries(queries, hits, 1);
 }
 
+Share read_back(Spool& spool, std::size_t round) {
+  Records records;
+  spool.read(round, records);
+  Share share;
+  share.append(std::move(records));
+  return share;
+}
+
 }  // namespace
 
 void align_zipped(const Pairing& pairing) {
   const auto& [comm, job, queries, targets, reporter] = pairing;
-  std::vector<Share> held_queries;
+  Spool held_queries;
   std::vector<Share> held_targets;
   for (std::int64_t count = prepare_round(pairing); count > 0;) {
     Share own_queries = queries.take(count);
     Share own_targets = targets.take(count);
     count = prepare_round(pairing);  // first, so that a small faulty input leads to no output
     if (reporter.request().format->is_sam) {
-      held_queries.push_back(std::move(own_queries));
+      agree(comm, [&] { held_queries.append(own_queries.packed()); });
       held_targets.push_back(std::move(own_targets));
     } else {
-      report_round(reporter, own_queries, own_targets);
+      report_round(reporter, std::move(own_queries), own_targets);
       job.progress(static_cast<double>(queries.taken()), queries.estimated_total(), "pairs");
     }
   }
   reporter.list_targets(held_targets);
-  for (std::size_t round = 0; round < held_queries.size(); ++round) {
-    report_round(reporter, held_queries[round], held_targets[round]);
-    job.progress(static_cast<double>(round + 1), static_cast<double>(held_queries.size()), "rounds");
+  for (std::size_t round = 0; round < held_targets.size(); ++round) {
+    report_round(reporter, agree(comm, [&] { return read_back(held_queries, round); }), held_targets[round]);
+    job.progress(static_cast<double>(round + 1), static_cast<double>(held_targets.size()), "rounds");
   }
   if (comm.is_root()) job.count("pairs", queries.taken());
 }

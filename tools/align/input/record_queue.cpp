@@ -91,9 +91,7 @@ double RecordQueue::estimated_total() const {
 }
 
 void replicate(const Communicator& comm, const Share& own, Share& all) {
-  Records packed;
-  for (const Record& record : own.records) packed.append(record);
-  for (Records& records : all_gather(comm, packed)) all.append(std::move(records));
+  for (Records& records : all_gather(comm, own.packed())) all.append(std::move(records));
 }
 
 }  // namespace rankwise::align

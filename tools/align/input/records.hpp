@@ -69,6 +69,12 @@ struct Share {
     return *kept;
   }
 
+  Records packed() const {
+    Records all;
+    for (const Record& record : records) all.append(record);
+    return all;
+  }
+
   void append(Records more) {
     const Records& kept = keep(std::move(more));
     for (std::int64_t i = 0; i < kept.size(); ++i) records.push_back(kept[i]);

@@ -55,14 +55,12 @@ constexpr std::size_t block_width = 50;
 /// Writes a row's part of a block between its first and last positions, which count from 1.
 class BlockLines {
  public:
-  BlockLines(const Row& row, std::string_view gapped)
+  explicit BlockLines(const Row& row)
       : name_(row.name),
-        gapped_(gapped),
         step_(row.reverse ? -1 : 1),
         last_(row.reverse ? row.range.end + 1 : row.range.begin) {}
 
-  void write(Text& text, std::size_t column) {
-    const std::string_view part = gapped_.substr(column, block_width);
+  void write(Text& text, std::string_view part) {
     const std::int64_t letters = std::ssize(part) - std::ranges::count(part, '-');
     const std::string first = std::to_string(letters > 0 ? last_ + step_ : last_);
     last_ += step_ * letters;
@@ -73,10 +71,16 @@ class BlockLines {
 
  private:
   std::string_view name_;
-  std::string_view gapped_;
   std::int64_t step_;
   std::int64_t last_;
 };
+
+void write_marks(Text& text, std::string_view upper, std::string_view lower) {
+  const auto mark = [](char a, char b) { return a == b ? '|' : a == '-' || b == '-' ? ' ' : '.'; };
+  text.repeat(' ', margin_width);
+  text.append(upper.size(), [&](char* out) { return std::ranges::transform(upper, lower, out, mark).out; })
+      << '\n';
+}
 
 void write_pair_header(Text& text, const Hit& hit, const Alignment& alignment, ColumnCounts columns) {
   constexpr std::string_view rule = "#=======================================\n";
@@ -96,22 +100,22 @@ void write_pair(Text& text, const Hit& hit, const Alignment& alignment) {
   const ColumnCounts columns = count_columns(alignment.cigar);
   write_pair_header(text, hit, alignment, columns);
 
-  thread_local Text spelled;  // both rows and the marks between them, kept for its memory
+  thread_local Text spelled;  // both rows, kept for its memory
   spelled.clear();
   const auto [query, target] = rows_of(hit, alignment);
   write_with_gaps(spelled, query, alignment.cigar);
-  for (const auto [operation, length] : alignment.cigar) {
-    spelled.repeat(operation == '=' ? '|' : operation == 'X' ? '.' : ' ', length);
-  }
   write_with_gaps(spelled, target, alignment.cigar);
-  const auto line = [&](int index) { return spelled.view().substr(index * columns.all, columns.all); };
+  const std::string_view query_row = spelled.view().substr(0, columns.all);
+  const std::string_view target_row = spelled.view().substr(columns.all);
 
-  BlockLines above(query, line(0));
-  BlockLines below(target, line(2));
-  for (std::size_t column = 0; column < line(1).size(); column += block_width) {
-    above.write(text, column);
-    text.repeat(' ', margin_width) << line(1).substr(column, block_width) << '\n';
-    below.write(text, column);
+  BlockLines above(query);
+  BlockLines below(target);
+  for (std::size_t column = 0; column < query_row.size(); column += block_width) {
+    const std::string_view upper = query_row.substr(column, block_width);
+    const std::string_view lower = target_row.substr(column, block_width);
+    above.write(text, upper);
+    write_marks(text, upper, lower);
+    below.write(text, lower);
     text << '\n';
   }
 }

@@ -1,6 +1,6 @@
 #include "align/output/sam_references.hpp"
 
-#include <unordered_map>
+#include <algorithm>
 
 #include "rankwise/collectives.hpp"
 
@@ -8,23 +8,30 @@ namespace rankwise::align {
 namespace {
 
 using Indices = std::vector<std::int64_t>;
+constexpr std::hash<std::string_view> hash_of;
 
-/// For each list, the entries whose name belongs to an earlier record in any of them.
+/// For each list, the entries whose name is reserved, or belongs to an earlier record in any of them.
 std::vector<Indices> find_repeats(const std::vector<Records>& lists) {
-  std::unordered_map<std::string_view, std::int64_t> first_number = {{"*", 0}, {"=", 0}};
-  for (const Records& list : lists) {
-    for (std::int64_t i = 0; i < list.size(); ++i) {
-      const Record record = list[i];
-      std::int64_t& first = first_number.try_emplace(record.name, record.place.number).first->second;
-      first = std::min(first, record.place.number);
+  struct Name {
+    std::size_t hash;  ///< compared first, for speed
+    std::string_view text;
+    std::int64_t number;
+    std::size_t list;
+    std::int64_t index;
+  };
+  std::vector<Name> names;
+  for (std::size_t list = 0; list < lists.size(); ++list) {
+    for (std::int64_t index = 0; index < lists[list].size(); ++index) {
+      const Record record = lists[list][index];
+      names.push_back({hash_of(record.name), record.name, record.place.number, list, index});
     }
   }
-  std::vector<Indices> repeats;
-  for (const Records& list : lists) {
-    Indices& indices = repeats.emplace_back();
-    for (std::int64_t i = 0; i < list.size(); ++i) {
-      if (first_number[list[i].name] != list[i].place.number) indices.push_back(i);
-    }
+  std::ranges::sort(names, {}, [](const Name& name) { return std::tie(name.hash, name.text, name.number); });
+  std::vector<Indices> repeats(lists.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Name& name = names[i];
+    const bool repeated = i > 0 && name.hash == names[i - 1].hash && name.text == names[i - 1].text;
+    if (repeated || name.text == "*" || name.text == "=") repeats[name.list].push_back(name.index);
   }
   return repeats;
 }
@@ -35,7 +42,7 @@ std::int64_t rename_repeats(const Communicator& comm, std::span<Share> targets) 
   std::vector<std::vector<std::pair<Share*, Record*>>> origins(comm.size());
   for (Share& share : targets) {
     for (Record& record : share.records) {
-      const std::size_t judge = std::hash<std::string_view>()(record.name) % comm.size();
+      const std::size_t judge = hash_of(record.name) % comm.size();
       names[judge].append({.name = record.name, .place = record.place});
       origins[judge].emplace_back(&share, &record);
     }

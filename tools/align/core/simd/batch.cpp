@@ -4,7 +4,7 @@
 // 1985).
 #include "align/core/batch.hpp"
 
-#include <vector>
+#include <ranges>
 
 #include "align/core/traceback.hpp"
 
@@ -37,13 +37,6 @@ struct LaneOracle {
   }
 };
 
-HWY_NOINLINE void finish_item(const Model& model, Detail detail, const End& end, LaneOracle oracle,
-                              BatchItem& item) {
-  item.score = end.score;
-  item.solved = true;
-  finish(model, item.pair, end, detail, oracle, *item.result);
-}
-
 struct BatchTask {
   const Model& model;
   const Batch& batch;
@@ -62,6 +55,20 @@ struct BatchTask {
   template <class Rule, class Scores>
   void run() const;
 };
+
+/// Accepts the best end that a lane found, unless it saturated or the band was too narrow to prove it.
+HWY_NOINLINE void conclude(const BatchTask& task, End end, LaneOracle oracle, BatchItem& item) {
+  const Model& model = task.model;
+  item.score = end.score;
+  if (model.local() && !model.absolute_fits(task.batch.lane_bytes, end.score)) return;
+  if (model.mode == Mode::global) {
+    const Band needed = band_around(item.pair, straying_limit(model, item.pair, end.score));
+    if (needed.lowest < task.batch.band.lowest || needed.highest > task.batch.band.highest) return;
+  }
+  end.improve(best_border_end(model, item.pair));
+  finish(model, item.pair, end, task.batch.detail, oracle, *item.result);
+  item.solved = true;
+}
 
 template <class Rule, class Scores>
 class BatchKernel {
@@ -82,6 +89,8 @@ class BatchKernel {
       const Pair pair = items_[std::min(lane, std::ssize(items_) - 1)].pair;
       queries_[lane] = pair.query;
       targets_[lane] = pair.target;
+      heights_[lane] = static_cast<std::int32_t>(pair.rows());
+      widths_[lane] = static_cast<std::int32_t>(pair.columns());
     }
   }
 
@@ -92,12 +101,21 @@ class BatchKernel {
     if (needs_last_rows()) plan_taps();
     load_left();
     sweep_all();
-    for (std::int64_t lane = 0; lane < std::ssize(items_); ++lane) conclude(lane);
+    std::array<End, lanes> ends;
+    if constexpr (is_absolute<Rule>) {
+      find_peaks(ends);
+    } else {
+      model_.frees_target_ends() ? find_free_ends(ends) : find_corners(ends);
+    }
+    const Trace trace = describe_trace<Rule>(model_, slots_, 0);
+    for (std::int64_t lane = 0; lane < std::ssize(items_); ++lane)
+      conclude(task_, ends[lane], {trace, step_rows_, lane}, items_[lane]);
   }
 
  private:
   using CarryValues = typename Rule::CarryValues;
   static constexpr std::int64_t lanes = lane_count<Lane>;
+  using PerLane = std::array<std::int32_t, lanes>;
   static constexpr bool records = Rule::traced_planes > 0;
 
   /// The lanes whose query ends in one vector row.
@@ -177,9 +195,8 @@ class BatchKernel {
         interleave<Lane, Scores::target_value>(targets_, steps_ * step_columns, task_.scratch.target);
     Score level = 0;
     const auto opening_row = encode_uniform_row(model_.gap_edge(true), level);
-    level = 0;
-    const CarryValues opening = rule_.encode_carry(model_.top_edge(1), level);
-    const CarryValues extending = rule_.encode_carry(model_.top_edge(2), level);
+    const CarryValues opening = rule_.encode_carry(model_.top_edge(1));
+    const CarryValues extending = rule_.encode_carry(model_.top_edge(2));
     std::int64_t ended[step_columns] = {};
     Range before{-1, step_rows_[0].end};
     for (std::int64_t step = 0; step < steps_; ++step) {
@@ -227,77 +244,87 @@ class BatchKernel {
     }
   }
 
-  void conclude(std::int64_t lane) const {
-    BatchItem& item = items_[lane];
-    End end = best_border_end(model_, item.pair);
-    if constexpr (is_absolute<Rule>) {
-      item.score = Score{lane_peaks_[lane]} - Rule::floor;
-      if (lane_peaks_[lane] == Rule::ceiling) return;
-      end.improve({item.score, peak_cell(lane)});
-    } else if (model_.frees_target_ends()) {
-      improve_along_last_row(lane, end);
-      if (model_.frees_query_ends()) improve_along_last_column(lane, end);
-    } else {
-      item.score = corner_score(lane);
-      const Band needed = band_around(item.pair, straying_limit(model_, item.pair, item.score));
-      if (needed.lowest < task_.batch.band.lowest || needed.highest > task_.batch.band.highest) return;
-      end = {item.score, {item.pair.rows(), item.pair.columns()}};
+  /// A lane's peak first appears in the step where its running peak reaches it.
+  void find_peaks(std::span<End> ends) const {
+    for (std::int64_t lane = 0; lane < std::ssize(items_); ++lane) {
+      const Lane peak = lane_peaks_[lane];
+      ends[lane].score = Score{peak} - Rule::Arithmetic::floor;
+      if (!records || ends[lane].score == 0) continue;
+      const auto steps = std::views::iota(std::int64_t{0}, steps_);
+      const std::int64_t step = *std::ranges::partition_point(
+          steps, [&](std::int64_t k) { return peaks_[k * lanes + lane] < peak; });
+      const Lane* const slots = slots_ + step_rows_[step].slot * step_columns * lanes + lane;
+      for (std::int64_t column = 0; column < step_columns && ends[lane].cell.row == 0; ++column) {
+        std::int64_t row = 0;
+        while (row < heights_[lane] && slots[(row * step_columns + column) * lanes] != peak) ++row;
+        if (row < heights_[lane]) ends[lane].cell = {row + 1, step * step_columns + column + 1};
+      }
     }
-    finish_item(model_, task_.batch.detail, end, {describe_trace<Rule>(model_, slots_, 0), step_rows_, lane},
-                item);
-  }
-
-  Cell peak_cell(std::int64_t lane) const {
-    if (!records || lane_peaks_[lane] == Rule::floor) return {};
-    const Cell found =
-        locate_peak(peaks_, slots_, vector_rows_, std::ssize(queries_[lane]), lane, lane_peaks_[lane]);
-    return {found.row + 1, found.column + 1};
   }
 
   /// Adds up the differences along the band's upper rim and down the last column. Each row still holds the
   /// difference with which it left the band, and the rim opens a gap wherever it steps down.
-  Score corner_score(std::int64_t lane) const {
-    const std::int64_t height = std::ssize(queries_[lane]);
-    const std::int64_t width = std::ssize(targets_[lane]);
-    const std::int64_t last_row = (height - 1) / Rule::lane_rows;
-    Score rise =
-        rule_.total_rise(rows_.get(last_row, lane), static_cast<int>(height - last_row * Rule::lane_rows));
-    for (std::int64_t row = 0; row < last_row; ++row)
-      rise += rule_.total_rise(rows_.get(row, lane), Rule::lane_rows);
-    const std::int64_t openings = 1 + divide_up(step_rows_[(width - 1) / step_columns].begin, step_columns);
-    return rise - openings * model_.scoring.gap_open - (height + width) * model_.scoring.gap_extend;
+  void find_corners(std::span<End> ends) const {
+    PerLane rises{};
+    for (std::int32_t row = 0; row < vector_rows_; ++row) {
+      for (std::int64_t lane = 0; lane < lanes; ++lane) {
+        const int rows = std::min(heights_[lane] - row * Rule::lane_rows, Rule::lane_rows);
+        rises[lane] += rule_.total_rise(rows_.get(row, lane), std::max(rows, 1)) & (rows > 0 ? -1 : 0);
+      }
+    }
+    for (std::int64_t lane = 0; lane < lanes; ++lane) {
+      const Cell corner{heights_[lane], widths_[lane]};
+      const std::int64_t openings =
+          1 + divide_up(step_rows_[(corner.column - 1) / step_columns].begin, step_columns);
+      ends[lane] = {rises[lane] - openings * model_.scoring.gap_open -
+                        (corner.row + corner.column) * model_.scoring.gap_extend,
+                    corner};
+    }
   }
 
-  void improve_along_last_row(std::int64_t lane, End& end) const {
-    const std::int64_t height = std::ssize(queries_[lane]);
-    const int bit = static_cast<int>((height - 1) % Rule::lane_rows);
-    Score score = model_.border_score({height, 0});
-    End best;
-    for (std::int64_t column = 0; column < std::ssize(targets_[lane]); ++column) {
+  struct Summits {
+    PerLane height;
+    PerLane place;  ///< from 1
+  };
+
+  /// The first highest point of each lane's running sum of `step(index, lane)`, within the lane's length.
+  template <class Step>
+  static HWY_INLINE Summits find_summits(const PerLane& lengths, Step step) {
+    PerLane sums{};
+    Summits summits{};
+    summits.height.fill(INT32_MIN);
+    const std::int32_t longest = std::ranges::max(lengths);
+    for (std::int32_t index = 0; index < longest; ++index) {
+#pragma GCC unroll 1
+      for (std::int64_t lane = 0; lane < lanes; ++lane) {
+        const std::int32_t inside = index < lengths[lane] ? -1 : 0;
+        sums[lane] += step(index, lane) & inside;
+        summits.place[lane] =
+            std::max(summits.place[lane], (sums[lane] > summits.height[lane] ? -1 : 0) & (index + 1));
+        summits.height[lane] = std::max(summits.height[lane], sums[lane]);
+      }
+    }
+    return summits;
+  }
+
+  void find_free_ends(std::span<End> ends) const {
+    const Summits across = find_summits(widths_, [&](std::int64_t column, std::int64_t lane) HWY_ATTR {
       CarryValues values;
       for (int p = 0; p < Rule::carry_planes; ++p)
         values[p] = last_rows_[(column * Rule::carry_planes + p) * lanes + lane];
-      score += rule_.decode_carry(values, bit, score).step;
-      best.cell.column = score > best.score ? column : best.cell.column;
-      best.score = std::max(best.score, score);
+      return rule_.decode_carry(values, (heights_[lane] - 1) & (Rule::lane_rows - 1)).step;
+    });
+    for (std::int64_t lane = 0; lane < lanes; ++lane) {
+      ends[lane] = {model_.border_score({heights_[lane], 0}) + across.height[lane],
+                    {heights_[lane], across.place[lane]}};
     }
-    end.improve({best.score, {height, best.cell.column + 1}});
-  }
-
-  void improve_along_last_column(std::int64_t lane, End& end) const {
-    const std::int64_t height = std::ssize(queries_[lane]);
-    Score score = 0;
-    End best;
-    for (std::int64_t first = 0; first < height; first += Rule::lane_rows) {
-      std::array<Edge, Rule::lane_rows> edges;
-      rule_.decode_row(rows_.get(first / Rule::lane_rows, lane), edges, score);
-      for (std::int64_t k = 0; k < std::min<std::int64_t>(Rule::lane_rows, height - first); ++k) {
-        score += edges[k].step;
-        best.cell.row = score > best.score ? first + k : best.cell.row;
-        best.score = std::max(best.score, score);
-      }
-    }
-    end.improve({best.score, {best.cell.row + 1, std::ssize(targets_[lane])}});
+    if (!model_.frees_query_ends()) return;
+    const Summits down = find_summits(heights_, [&](std::int64_t row, std::int64_t lane) HWY_ATTR {
+      return rule_.decode_row(rows_.get(row / Rule::lane_rows, lane), static_cast<int>(row % Rule::lane_rows))
+          .step;
+    });
+    for (std::int64_t lane = 0; lane < lanes; ++lane)
+      ends[lane].improve({down.height[lane], {down.place[lane], widths_[lane]}});
   }
 
   Rule rule_;
@@ -307,6 +334,8 @@ class BatchKernel {
   std::span<BatchItem> items_;
   LaneLetters<Lane> queries_;
   LaneLetters<Lane> targets_;
+  PerLane heights_;
+  PerLane widths_;
   std::int64_t vector_rows_;
   std::int64_t steps_;
   Rows<Rule> rows_;
@@ -331,8 +360,11 @@ int vector_bytes_on_target() { return vector_bytes; }
 
 void align_batch_on_target(const Model& model, const Batch& batch, Scratch& scratch, Buffer& trace) {
   const BatchTask task{model, batch, scratch, trace};
-  batch.detail == Detail::traceback ? run_rule<true>(model, batch.lane_bytes, task)
-                                    : run_rule<false>(model, batch.lane_bytes, task);
+  const bool records = batch.detail == Detail::traceback;
+  if (!model.local())
+    return records ? run_on_differences<true>(model, task) : run_on_differences<false>(model, task);
+  records ? run_on_width<AbsoluteRule, true>(model, batch.lane_bytes, task)
+          : run_on_width<AbsoluteRule, false>(model, batch.lane_bytes, task);
 }
 
 }  // namespace rankwise::align::HWY_NAMESPACE

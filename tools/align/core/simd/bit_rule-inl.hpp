@@ -64,12 +64,12 @@ class BitRule {
     }
   }
 
-  HWY_INLINE CarryValues encode_carry(Edge edge, Score& /*level*/) const {
+  HWY_INLINE CarryValues encode_carry(Edge edge) const {
     const auto difference = static_cast<Lane>(edge.step + 1);
     return {difference << last_bit, difference >> 1 << last_bit};
   }
 
-  HWY_INLINE Edge decode_carry(CarryValues values, int bit, Score& /*level*/) const {
+  HWY_INLINE Edge decode_carry(CarryValues values, int bit) const {
     return {static_cast<std::int32_t>((values[0] >> bit & 1) + 2 * (values[1] >> bit & 1)) - 1, 0};
   }
 
@@ -86,10 +86,9 @@ class BitRule {
     return values;
   }
 
-  HWY_INLINE void decode_row(RowValues values, std::span<Edge> edges, Score& level) const {
+  HWY_INLINE Edge decode_row(RowValues values, int bit) const {
     values[inverted] = ~values[inverted];
-    for (int bit = 0; bit < std::ssize(edges); ++bit)
-      edges[bit] = decode_carry({values[low], values[high]}, bit, level);
+    return decode_carry({values[low], values[high]}, bit);
   }
 
   /// How much G rises over the first `rows` rows of a lane.

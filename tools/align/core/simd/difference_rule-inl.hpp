@@ -58,18 +58,18 @@ class DifferenceRule {
     if constexpr (Records) row[0] = hn::Add(row[0], carry[0]);
   }
 
-  HWY_INLINE CarryValues encode_carry(Edge edge, Score& /*level*/) const {
+  HWY_INLINE CarryValues encode_carry(Edge edge) const {
     CarryValues values{static_cast<Lane>(edge.step + extend_)};
     if constexpr (Affine) values[1] = static_cast<Lane>(edge.step + extend_ - open_ + edge.credit);
     return values;
   }
 
-  HWY_INLINE Edge decode_carry(CarryValues values, int /*bit*/, Score& /*level*/) const {
+  HWY_INLINE Edge decode_carry(CarryValues values, int /*bit*/) const {
     return {values[0] - extend_, Affine ? values.back() - values[0] + open_ : 0};
   }
 
   HWY_INLINE RowValues encode_row(std::span<const Edge> edges, Score& level) const {
-    const CarryValues encoded = encode_carry(edges[0], level);
+    const CarryValues encoded = encode_carry(edges[0]);
     level += encoded[0];
     RowValues values{static_cast<Lane>(level)};
     values[rise] = encoded[0];
@@ -77,10 +77,10 @@ class DifferenceRule {
     return values;
   }
 
-  HWY_INLINE void decode_row(RowValues values, std::span<Edge> edges, Score& level) const {
+  HWY_INLINE Edge decode_row(RowValues values, int bit) const {
     CarryValues encoded{values[rise]};
     encoded.back() = values.back();
-    edges[0] = decode_carry(encoded, 0, level);
+    return decode_carry(encoded, bit);
   }
 
   /// How much G rises over the first `rows` rows of a lane.

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 HWY_BEFORE_NAMESPACE();
 namespace rankwise::align::HWY_NAMESPACE {
@@ -43,34 +44,47 @@ HWY_INLINE Mask<Lane> lanes_between(std::int64_t begin, std::int64_t end) {
   return hn::AndNot(hn::FirstN(Tag<Lane>(), inside(begin)), hn::FirstN(Tag<Lane>(), inside(end)));
 }
 
-/// Moves each lane up by one, and puts `first` into lane 0.
-template <class Lane>
+/// Moves each lane up by `Count`, at most half of them, and puts `first` into the lanes that fall free.
+template <class Lane, int Count = 1>
 HWY_INLINE Vector<Lane> slide_in(Vector<Lane> vector, Lane first) {
   const Tag<Lane> tag;
   Vector<Lane> blocks_below = hn::Set(tag, first);
   if constexpr (vector_bytes > block_bytes) blocks_below = hn::ConcatLowerLower(tag, vector, blocks_below);
-  return hn::CombineShiftRightBytes<block_bytes - sizeof(Lane)>(tag, vector, blocks_below);
+  if constexpr (Count * sizeof(Lane) == block_bytes) {
+    return blocks_below;
+  } else {
+    return hn::CombineShiftRightBytes<block_bytes - Count * sizeof(Lane)>(tag, vector, blocks_below);
+  }
+}
+
+/// Highway's own reduction does not take 8-bit lanes.
+template <class Lane, int Count = 1>
+HWY_INLINE Lane highest_lane(Vector<Lane> vector) {
+  if constexpr (Count == lane_count<Lane>) {
+    return hn::ExtractLane(vector, Count - 1);
+  } else {
+    return highest_lane<Lane, 2 * Count>(
+        hn::Max(vector, slide_in<Lane, Count>(vector, std::numeric_limits<Lane>::min())));
+  }
 }
 
 /// How many values `transpose` takes from each source.
 template <class Lane>
 constexpr std::ptrdiff_t block_lanes = block_bytes / sizeof(Lane);
 
-/// Writes `block_lanes` vectors, where lane k of vector r is sources[k][offset + r].
-template <class Lane>
-HWY_INLINE void transpose(const Lane* const* sources, std::ptrdiff_t offset, Lane* out,
-                          std::ptrdiff_t stride) {
+/// Writes `block_lanes` vectors, where lane k of vector r is source(k)[r].
+template <class Lane, class Source>
+HWY_INLINE void transpose(Source source, Lane* out, std::ptrdiff_t stride) {
   constexpr std::ptrdiff_t size = block_lanes<Lane>;
   const Tag<Lane> tag;
-  const hn::FixedTag<Lane, size> block;
+
   Vector<Lane> vectors[size];
 #pragma GCC unroll 16
   for (std::ptrdiff_t k = 0; k < size; ++k) {
+    vectors[k] = hn::LoadDup128(tag, source(k));
     if constexpr (vector_bytes > block_bytes) {
-      vectors[k] = hn::Combine(tag, hn::LoadU(block, sources[k + size] + offset),
-                               hn::LoadU(block, sources[k] + offset));
-    } else {
-      vectors[k] = hn::LoadU(block, sources[k] + offset);
+      // A blend of two broadcasts is cheaper than an insertion.
+      vectors[k] = hn::ConcatUpperLower(tag, hn::LoadDup128(tag, source(k + size)), vectors[k]);
     }
   }
   // A perfect shuffle, repeated log2(size) times, is a transposition.

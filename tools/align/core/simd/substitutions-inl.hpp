@@ -13,49 +13,15 @@
 
 #include <array>
 #include <cstring>
-#include <span>
+#include <numeric>
 #include <string_view>
 
 #include "align/core/buffer.hpp"
-#include "align/core/simd/lanes-inl.hpp"
+#include "align/core/simd/letters-inl.hpp"
 #include "align/core/trace.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace rankwise::align::HWY_NAMESPACE {
-
-template <class Lane>
-using LaneLetters = std::array<std::string_view, lane_count<Lane>>;
-
-/// Writes `length` values: the translated letters, and then `padding`.
-template <class Value, class Translate>
-HWY_INLINE void copy_padded(std::string_view letters, std::int64_t length, Translate translate, Value padding,
-                            Value* HWY_RESTRICT out) {
-  const std::int64_t count = std::min(std::ssize(letters), length);
-  for (std::int64_t k = 0; k < count; ++k) out[k] = translate(letters[k]);
-  std::fill(out + count, out + length, padding);
-}
-
-/// At least `length` vectors, where lane k of vector r is the translated letters[k][r], or 0 past their end.
-template <class Lane, Lane (*Translate)(char)>
-HWY_NOINLINE Lane* interleave(const LaneLetters<Lane>& letters, std::int64_t length, Buffer& buffer) {
-  constexpr std::int64_t lanes = lane_count<Lane>;
-  constexpr std::int64_t chunk = 256;
-  length = round_up(length, block_lanes<Lane>);
-  Lane* const out = buffer.reserve<Lane>(length * lanes);
-  HWY_ALIGN Lane copies[lanes][chunk];
-  const Lane* sources[lanes];
-  for (std::int64_t start = 0; start < length; start += chunk) {
-    const std::int64_t count = std::min(chunk, length - start);
-    for (std::int64_t k = 0; k < lanes; ++k) {
-      const std::string_view rest = letters[k].substr(std::min(start, std::ssize(letters[k])));
-      copy_padded(rest, count, [](char letter) { return Translate(letter); }, Lane{0}, copies[k]);
-      sources[k] = copies[k];
-    }
-    for (std::int64_t r = 0; r < count; r += block_lanes<Lane>)
-      transpose(sources, r, out + (start + r) * lanes, lanes);
-  }
-  return out;
-}
 
 /// One score for equal letters and one for the rest.
 template <class Rule>
@@ -97,17 +63,17 @@ class MatrixScores {
   HWY_INLINE MatrixScores(const Model& model, const LaneLetters<Lane>& queries, std::int64_t rows,
                           Scratch& scratch)
       : shared_(all_the_same(queries)),
-        lane_stride_(shared_ ? 0 : rows),
-        letter_stride_(shared_ ? codes : (rows + 1) * lanes),
-        slots_(row_slots(queries, rows, shared_, scratch.query)),
-        profile_(make_profile(model, queries, rows, shared_, scratch.letters)),
-        scores_(scratch.scores.reserve<Lane>(((shared_ ? codes : rows) + block_lanes<Lane>)*slot_size)) {}
+        slots_(row_slots(queries[0], rows, shared_, scratch.query)),
+        profile_(make_profile(model, queries, shared_ ? padded_codes : rows, shared_, scratch.letters)),
+        scores_(scratch.scores.reserve<Lane>(round_up(shared_ ? padded_codes : rows, block) * slot_size)) {}
 
-  static Lane target_value(char letter) { return static_cast<Lane>(letter_code(letter)); }
+  /// Scaled so that an x86 address can take it as an index.
+  static Lane target_value(char letter) { return static_cast<Lane>(padded_code<Lane>(letter) * value_scale); }
 
   HWY_INLINE void aim(int column, const Lane* values, Range rows) {
-    gather_scores(profile_, values, letter_stride_, lane_stride_, shared_ ? Range{0, padding_code + 1} : rows,
-                  scores_ + column * lanes);
+    Lane* const out = scores_ + column * lanes;
+    shared_ ? gather<true>(profile_, values, {0, letter_count + 1}, out)
+            : gather<false>(profile_, values, rows, out);
   }
 
   HWY_INLINE Vector<Lane> at(std::int64_t row, int column) const {
@@ -116,13 +82,15 @@ class MatrixScores {
 
  private:
   static constexpr std::int64_t lanes = lane_count<Lane>;
+  static constexpr std::int64_t block = block_lanes<Lane>;
   static constexpr std::int64_t slot_size = step_columns * lanes;
-  static constexpr std::int64_t codes = 32;
-  static constexpr int padding_code = letter_count;
+  static constexpr int value_scale = 4;
 
-  static int code_at(std::string_view letters, std::int64_t row) {
-    return row < std::ssize(letters) ? letter_code(letters[row]) : padding_code;
-  }
+  // The profile is made of pages, with a vector for each letter of the target. A vector holds one block of
+  // rows for each of `page_lanes` lanes. So where a lane's scores are is known at compile time, but for the
+  // letter.
+  static constexpr std::int64_t page_lanes = lanes / block;
+  static constexpr std::int64_t page_size = padded_codes * lanes;
 
   static bool all_the_same(const LaneLetters<Lane>& queries) {
     return std::ranges::all_of(queries, [&](std::string_view query) {
@@ -130,58 +98,52 @@ class MatrixScores {
     });
   }
 
-  static const std::uint32_t* row_slots(const LaneLetters<Lane>& queries, std::int64_t rows, bool shared,
+  static const std::uint32_t* row_slots(std::string_view query, std::int64_t rows, bool shared,
                                         Buffer& buffer) {
     auto* const slots = buffer.reserve<std::uint32_t>(rows);
-    for (std::int64_t r = 0; r < rows; ++r) slots[r] = (shared ? code_at(queries[0], r) : r) * slot_size;
+    for (std::int64_t r = 0; r < rows; ++r) slots[r] = (shared ? padded_code<Lane>(query[r]) : r) * slot_size;
     return slots;
   }
 
-  /// For each letter of the target, its scores against the alphabet or against each lane's rows in turn.
+  /// With a shared query, the profile has one page of lanes, and its rows are the alphabet.
   static HWY_NOINLINE const Lane* make_profile(const Model& model, const LaneLetters<Lane>& queries,
                                                std::int64_t rows, bool shared, Buffer& buffer) {
-    const std::int64_t stride = shared ? 0 : (rows + 1) * lanes;
-    Lane* const profile = buffer.reserve<Lane>(codes * (stride + codes));
-    Lane* const table = profile + codes * stride;
-    const auto bias = static_cast<Lane>(Rule::score_bias(model));
-    std::fill_n(table, codes * codes, bias);
-    for (int query = 0; query < letter_count; ++query) {
-      for (int target = 0; target < letter_count; ++target) {
-        table[shared ? target * codes + query : query * codes + target] +=
-            model.scoring.matrix->scores[query][target];
-      }
+    const ScoreTable<Lane> table(model, Rule::score_bias(model));
+    rows = round_up(rows, block);
+    Lane* const profile = buffer.reserve<Lane>(rows * page_size + rows * lanes);
+    Lane* const codes = profile + rows * page_size;
+    const std::int64_t used_lanes = shared ? page_lanes : lanes;
+    for (std::int64_t lane = 0; lane < used_lanes; ++lane) {
+      Lane* const own = codes + lane * rows;
+      shared ? std::iota(own, own + rows, Lane{0})
+             : copy_padded(
+                   queries[lane], rows, [](char letter) { return padded_code<Lane>(letter); }, Lane{0}, own);
     }
-    std::int64_t lane = 0;
-    std::int64_t row = 0;
-    for (std::int64_t start = 0; start < stride; start += lanes) {
-      const Lane* sources[lanes];
-      for (const Lane*& source : sources) {
-        source = table + codes * (lane < lanes ? code_at(queries[lane], row) : padding_code);
-        if (++row == rows) row = 0, ++lane;
-      }
-      for (std::int64_t code = 0; code < letter_count; code += block_lanes<Lane>) {
-        transpose(sources, code, profile + code * stride + start, stride);
+    Lane* page = profile;
+    for (std::int64_t first = 0; first < rows; first += block) {
+      for (std::int64_t lane = 0; lane < used_lanes; lane += page_lanes, page += page_size) {
+        Lane page_codes[lanes];
+        for (std::int64_t k = 0; k < page_lanes; ++k)
+          std::copy_n(codes + (lane + k) * rows + first, block, page_codes + k * block);
+        table.spread(page_codes, page, lanes);
       }
     }
     return profile;
   }
 
-  static HWY_NOINLINE void gather_scores(const Lane* profile, const Lane* letters, std::int64_t letter_stride,
-                                         std::int64_t lane_stride, Range rows, Lane* out) {
-    const Lane* sources[lanes];
-    for (std::int64_t k = 0; k < lanes; ++k) {
-      const auto offset =
-          static_cast<std::uint32_t>(letters[k] * static_cast<int>(letter_stride) + k * lane_stride);
-      sources[k] = profile + offset;
-    }
-    for (std::int64_t r = rows.begin; r < rows.end; r += block_lanes<Lane>) {
-      transpose(sources, r, out + r * slot_size, slot_size);
+  template <bool Shared>
+  static HWY_NOINLINE void gather(const Lane* profile, const Lane* letters, Range rows, Lane* out) {
+    for (std::int64_t index = rows.begin / block; index * block < rows.end; ++index) {
+      const Lane* const pages = profile + index * page_size * (Shared ? 1 : block);
+      const auto source = [&](std::int64_t k) {
+        const std::int64_t lane_offset = Shared ? 0 : k / page_lanes * page_size + k % page_lanes * block;
+        return pages + lane_offset + static_cast<std::size_t>(letters[k]) * (lanes / value_scale);
+      };
+      transpose(source, out + index * block * slot_size, slot_size);
     }
   }
 
   bool shared_;
-  std::int64_t lane_stride_;
-  std::int64_t letter_stride_;
   const std::uint32_t* slots_;
   const Lane* profile_;
   Lane* scores_;

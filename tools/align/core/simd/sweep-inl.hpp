@@ -4,7 +4,7 @@
 //
 // A rule is the recurrence. Its state is a few vectors ("planes") for each row, and a few carried down each
 // column. It has `advance` for one cell, and `encode_` and `decode_` functions between one lane of that state
-// and edges, which pass a running `level` along.
+// and edges. A recording rule also needs each row's score, which `encode_row` adds up in `level`.
 #if defined(RANKWISE_ALIGN_SWEEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef RANKWISE_ALIGN_SWEEP_INL
 #undef RANKWISE_ALIGN_SWEEP_INL
@@ -116,7 +116,7 @@ struct Sweep {
 
 template <class Rule>
 Trace describe_trace(const Model& model, const typename Rule::Lane* slots, Score origin) {
-  if constexpr (is_absolute<Rule>) origin -= Rule::floor;
+  if constexpr (is_absolute<Rule>) origin -= Rule::Arithmetic::floor;
   return {.slots = reinterpret_cast<const std::byte*>(slots),
           .recurrence = Rule::recurrence,
           .lane_bytes = sizeof(typename Rule::Lane),
@@ -126,28 +126,10 @@ Trace describe_trace(const Model& model, const typename Rule::Lane* slots, Score
           .gap_extend = model.scoring.gap_extend};
 }
 
-/// Where a lane of an absolute trace first holds `value`, its peak, by column and then row, both from 0.
-/// `peaks` has a vector for each step. The row is -1 if the peak came from outside the lane's first
-/// `used_rows` rows.
-template <class Lane>
-Cell locate_peak(const Lane* peaks, const Lane* slots, std::int64_t rows, std::int64_t used_rows,
-                 std::int64_t lane, Lane value) {
-  constexpr std::int64_t lanes = lane_count<Lane>;
-  std::int64_t step = 0;
-  while (peaks[step * lanes + lane] != value) ++step;
-  for (int column = 0; column < step_columns; ++column) {
-    const Lane* const first = slots + (step * rows * step_columns + column) * lanes + lane;
-    for (std::int64_t row = 0; row < used_rows; ++row) {
-      if (first[row * step_columns * lanes] == value) return {row, step * step_columns + column};
-    }
-  }
-  return {-1, 0};
-}
-
 /// Calls `kernel.run<Rule, Scores>()` with the fastest rule for that lane width. Rare combinations share the
 /// affine rule, which keeps the number of loops down.
 template <template <class, bool, bool> class Rule, class Lane, bool Records, class Kernel>
-auto run_on_lanes(const Model& model, Kernel& kernel) {
+void run_on_lanes(const Model& model, Kernel& kernel) {
   using Affine = Rule<Lane, true, Records>;
   using Linear = Rule<Lane, false, Records>;
   if (model.scoring.matrix) return kernel.template run<Affine, MatrixScores<Affine>>();
@@ -158,25 +140,25 @@ auto run_on_lanes(const Model& model, Kernel& kernel) {
 }
 
 template <template <class, bool, bool> class Rule, bool Records, class Kernel>
-auto run_on_width(const Model& model, int lane_bytes, Kernel& kernel) {
+void run_on_width(const Model& model, int lane_bytes, Kernel& kernel) {
   if (lane_bytes == 1) return run_on_lanes<Rule, std::int8_t, Records>(model, kernel);
   if (lane_bytes == 2) return run_on_lanes<Rule, std::int16_t, Records>(model, kernel);
   return run_on_lanes<Rule, std::int32_t, Records>(model, kernel);
 }
 
 template <Recurrence Kind, bool Records, class Kernel>
-auto run_on_bits(Kernel& kernel) {
+void run_on_bits(Kernel& kernel) {
   using Rule = BitRule<Kind, Records>;
   return kernel.only_four_bases() ? kernel.template run<Rule, EqualBits<2>>()
                                   : kernel.template run<Rule, EqualBits<5>>();
 }
 
+/// For every mode but local.
 template <bool Records, class Kernel>
-auto run_rule(const Model& model, int lane_bytes, Kernel& kernel) {
+void run_on_differences(const Model& model, Kernel& kernel) {
   if (model.recurrence == Recurrence::unit_bits) return run_on_bits<Recurrence::unit_bits, Records>(kernel);
   if (model.recurrence == Recurrence::edit_bits) return run_on_bits<Recurrence::edit_bits, Records>(kernel);
-  if (model.local()) return run_on_width<AbsoluteRule, Records>(model, lane_bytes, kernel);
-  return run_on_width<DifferenceRule, Records>(model, lane_bytes, kernel);
+  run_on_width<DifferenceRule, Records>(model, model.difference_bytes, kernel);
 }
 
 }  // namespace rankwise::align::HWY_NAMESPACE
