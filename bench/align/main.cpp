@@ -1,5 +1,6 @@
 // Races the aligner against its peers on every combination of the listed settings, one row for each.
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <map>
 
@@ -28,6 +29,7 @@ struct Settings {
   unsigned seed = 1;
   int cutoff_seconds = 4;
   bool verbose = false;
+  bool avx2 = false;
   std::string prefix;
 };
 
@@ -47,6 +49,7 @@ Tool describe(Settings& settings) {
                       integer_option("--cutoff", "SECONDS", settings.cutoff_seconds, 1, 86400,
                                      "A peer's time limit"),
                       flag_option("--verbose", settings.verbose, "Print every peer's time on standard error"),
+                      flag_option("--avx2", settings.avx2, "Keep our kernels off AVX-512"),
                       text_option("--write", "PREFIX", settings.prefix,
                                   "Only write the case to PREFIX-query.fa and PREFIX-target.fa")},
           .examples =
@@ -120,6 +123,7 @@ void print_race(const Row& row, const Case& task, const Rules& rules) {
 void run(const Settings& settings) {
   const std::vector<Row> rows = rows_of(settings);
   if (!settings.prefix.empty()) return Workload(case_of(rows.front(), settings)).write(settings.prefix);
+  if (settings.avx2) hwy::DisableTargets(HWY_AVX2 - 1);  // better targets have lower bits
   const Rules rules = {
       {settings.peers.begin(), settings.peers.end()}, settings.cutoff_seconds, settings.verbose};
   fmt::print("scoring\tmode\tlength\tdivergence\tdetail\tgcups\tpeer_gcups\tratio\tpeer\twrong_peers\n");

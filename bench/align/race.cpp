@@ -127,7 +127,7 @@ std::vector<Peer> peers_for(const Case& task, Score top_score, const Rules& rule
 
 /// Fewer pairs or, for long ones, shorter: every peer's time is about quadratic in the length.
 Case heat_of(Case task) {
-  if (task.count > 1) task.count = std::max(task.count / 16, std::min(task.count, 16));
+  if (task.count > 1) task.count = std::max(task.count / 16, std::min(task.count, 32));
   task.length = std::min(task.length, std::max(4000, task.length / 16));
   return task;
 }

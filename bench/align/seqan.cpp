@@ -61,7 +61,7 @@ Run prepare(const Workload& work) {
 }  // namespace
 
 std::vector<Peer> seqan_peers(const Case& task) {
-  constexpr int lanes = 16;
+  constexpr int lanes = SEQAN_SIZEOF_MAX_VECTOR / sizeof(short);
   if (task.scoring.matrix || task.count < lanes) return {};
   return {{"SeqAn", false, prepare}};
 }

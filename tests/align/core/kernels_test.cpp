@@ -34,7 +34,8 @@ TEST(Kernels, WavefrontMatchesTheReference) {
     const Detail detail = random.any_detail();
     const Rival hopeless{.cells_per_wavefront_cell = 1e-9, .least_band = 1e9};
     Alignment found;
-    if (!align_by_wavefront(model, *costs, sequences.pair(), detail, hopeless, memory, found)) return;
+    const auto outcome = align_by_wavefront(model, *costs, sequences.pair(), detail, hopeless, memory, found);
+    if (outcome == WavefrontOutcome::gave_up) return;
     ++solved;
     random.check(sequences.pair(), detail, found);
   });

@@ -1,4 +1,5 @@
 // The kernels that split one pair across ranks, against the plain dynamic program.
+#include "align/core/aligner.hpp"
 #include "align/core/row_scan.hpp"
 #include "align/core/tiled.hpp"
 #include "cases.hpp"
@@ -26,6 +27,25 @@ TEST(Ranks, PrunedStripsMatchTheReference) {
                    limits);
     random.check(sequences.pair(), detail, found);
   });
+}
+
+// Long enough for the default tiles and pruning, with each rank on another instruction set.
+TEST(Ranks, UnlikeProcessorsShareALongPair) {
+  const Communicator comm;
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  hwy::SetSupportedTargetsForTest(targets[comm.rank() % targets.size()]);
+  Job job;
+  const bool full = std::getenv("RANKWISE_FULL") != nullptr;
+  for (int seed = 0; seed < (full ? 200 : 12); ++seed) {
+    RandomCase random(100 * comm.size() + seed);
+    const Sequences sequences = random.sequences(random.between(2500, 5000), random.any_divergence());
+    const Detail detail = random.any_detail();
+    const Alignment found =
+        Aligner(random.scoring, random.mode).align_together(comm, job, sequences.pair(), detail);
+    if (comm.rank() != seed % comm.size()) continue;
+    EXPECT_NO_THROW(random.check(sequences.pair(), detail, found)) << seed;
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Ranks, RowScanMatchesTheReference) {

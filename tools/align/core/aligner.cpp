@@ -7,6 +7,7 @@
 #include "align/core/tiled.hpp"
 #include "align/core/traceback.hpp"
 #include "align/core/wavefront.hpp"
+#include "rankwise/collectives.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -48,11 +49,8 @@ class Aligner::Kernels {
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       if (align_if_empty(pairs[k], detail, results[k])) continue;
       if (many && batcher_.accepts(pairs[k])) {
-        const bool tries = backoff_.should_try();
-        const bool solved = tries && try_wavefront(pairs[k], detail, batch_rival(), results[k]);
-        if (tries) backoff_.note(solved);
-        if (!solved) items_.push_back({pairs[k], &results[k]});
-      } else if (!try_wavefront(pairs[k], detail, tile_rival(1), results[k])) {
+        if (!try_before_batch(pairs[k], detail, results[k])) items_.push_back({pairs[k], &results[k]});
+      } else if (try_wavefront(pairs[k], detail, tile_rival(1), results[k]) == WavefrontOutcome::gave_up) {
         align_alone(pairs[k], detail, results[k]);
       }
     }
@@ -69,7 +67,7 @@ class Aligner::Kernels {
     if (by_scan) {
       align_by_row_scan(comm, job, model_, pair, detail, tiles_, result);
       ++counts_.scanned;
-    } else if (!try_wavefront(pair, detail, tile_rival(comm.size()), result)) {
+    } else if (!try_on_every_rank(comm, pair, detail, result)) {
       align_by_tiles(comm, job, model_, pair, detail, tiles_, result);
       ++counts_.tiled;
     }
@@ -103,7 +101,8 @@ class Aligner::Kernels {
   /// How many cells a sweep computes in the time of one cell of the wavefront.
   double sweep_speed() const {
     if (model_.on_bits()) return 64;
-    return (model_.scoring.gap_open > 0 ? 20.0 : 36.0) / (model_.local() ? 2 : model_.difference_bytes);
+    const double speed_per_lane = model_.scoring.gap_open > 0 ? 0.6 : 1.1;
+    return speed_per_lane * batch_lanes(model_.local() ? 2 : model_.difference_bytes);
   }
   Rival batch_rival() const {
     return {sweep_speed(), model_.mode != Mode::global ? INT32_MAX : model_.on_bits() ? 150.0 : 30.0};
@@ -112,10 +111,28 @@ class Aligner::Kernels {
     return {sweep_speed() * ranks, (model_.on_bits() ? 1500.0 : 700.0) * ranks};
   }
 
-  bool try_wavefront(Pair pair, Detail detail, Rival rival, Alignment& result) {
-    const bool solved = costs_ && align_by_wavefront(model_, *costs_, pair, detail, rival, fronts_, result);
-    if (solved) ++counts_.wavefront;
+  WavefrontOutcome try_wavefront(Pair pair, Detail detail, Rival rival, Alignment& result) {
+    if (!costs_) return WavefrontOutcome::gave_up;
+    const WavefrontOutcome outcome =
+        align_by_wavefront(model_, *costs_, pair, detail, rival, fronts_, result);
+    if (outcome != WavefrontOutcome::gave_up) ++counts_.wavefront;
+    return outcome;
+  }
+
+  /// Ranks on unlike processors may give up at different points.
+  bool try_on_every_rank(const Communicator& comm, Pair pair, Detail detail, Alignment& result) {
+    const Counts before = counts_;
+    const WavefrontOutcome own = try_wavefront(pair, detail, tile_rival(comm.size()), result);
+    const bool solved = all_reduce(comm, own == WavefrontOutcome::gave_up ? 1 : 0, Sum<int>{}) == 0;
+    if (!solved) counts_ = before;
     return solved;
+  }
+
+  bool try_before_batch(Pair pair, Detail detail, Alignment& result) {
+    if (!backoff_.should_try()) return false;
+    const WavefrontOutcome outcome = try_wavefront(pair, detail, batch_rival(), result);
+    backoff_.note(outcome == WavefrontOutcome::solved);
+    return outcome != WavefrontOutcome::gave_up;
   }
 
   void align_alone(Pair pair, Detail detail, Alignment& result) {
@@ -136,21 +153,35 @@ class Aligner::Kernels {
   Counts counts_;
 };
 
-Aligner::Aligner(const Scoring& scoring, Mode mode) : kernels_(std::make_unique<Kernels>(scoring, mode)) {}
+// Where no substitution loses, a local alignment extends along its diagonal to the borders for nothing. Its
+// score is then that of the best overlap, which needs no floor and so has the faster kernels.
+Aligner::Aligner(const Scoring& scoring, Mode mode) : kernels_(std::make_unique<Kernels>(scoring, mode)) {
+  if (mode == Mode::local && Model(scoring, mode).worst_substitution == 0) {
+    score_kernels_ = std::make_unique<Kernels>(scoring, Mode::overlap);
+  }
+}
+
 Aligner::~Aligner() = default;
 
+Aligner::Kernels& Aligner::kernels_for(Detail detail) {
+  return detail == Detail::score_only && score_kernels_ ? *score_kernels_ : *kernels_;
+}
+
 void Aligner::align(std::span<const Pair> pairs, Detail detail, std::span<Alignment> results) {
-  kernels_->align(pairs, detail, results);
+  kernels_for(detail).align(pairs, detail, results);
 }
 
 Alignment Aligner::align_together(const Communicator& comm, Job& job, Pair pair, Detail detail) {
-  return kernels_->align_together(comm, job, pair, detail, /*by_scan=*/false);
+  return kernels_for(detail).align_together(comm, job, pair, detail, /*by_scan=*/false);
 }
 
 Alignment Aligner::align_by_scan(const Communicator& comm, Job& job, Pair pair, Detail detail) {
   return kernels_->align_together(comm, job, pair, detail, /*by_scan=*/true);
 }
 
-void Aligner::report(Job& job) const { kernels_->report(job); }
+void Aligner::report(Job& job) const {
+  kernels_->report(job);
+  if (score_kernels_) score_kernels_->report(job);
+}
 
 }  // namespace rankwise::align

@@ -35,7 +35,10 @@ class Aligner {
 
  private:
   class Kernels;
+  Kernels& kernels_for(Detail detail);
+
   std::unique_ptr<Kernels> kernels_;
+  std::unique_ptr<Kernels> score_kernels_;  ///< where another mode gives the same scores faster
 };
 
 }  // namespace rankwise::align

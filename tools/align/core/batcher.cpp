@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::int64_t most_rows = 4096;
 constexpr std::int64_t most_columns = 1 << 16;
-constexpr double most_trace_bytes = 16 << 20;
-constexpr int most_lanes = 32;
+constexpr double most_trace_bytes_a_pair = 512 << 10;
+constexpr int most_lanes = 64;
 
 /// Lengths within a quarter of each other mostly share a class.
 std::int64_t length_class(std::int64_t length) {
@@ -61,7 +61,7 @@ void Batcher::align(std::span<BatchItem> items, Detail detail) {
   for (std::span<BatchItem> rest = items; !rest.empty();) {
     const std::span<BatchItem> run = rest.first(same_query_run(rest));
     rest = rest.subspan(run.size());
-    if (run.size() >= most_lanes) {
+    if (std::ssize(run) >= batch_lanes(1)) {
       align_similar(run, detail);
     } else {
       for (BatchItem& item : run) std::swap(*mixed_end++, item);
@@ -140,8 +140,8 @@ bool Batcher::pays(const Batch& batch) const {
       (std::ceil(rows / lane_rows) + column_cost) * static_cast<double>(batch.items.back().pair.columns());
   if (model_.scoring.matrix && rows > 400 && same_query_run(batch.items) < batch.items.size())
     together *= 2;  // its profiles leave the cache
-  const double trace_bytes = together * lanes * batch.lane_bytes * (model_.on_bits() ? 3 : 1);
-  return together < alone && (batch.detail == Detail::score_only || trace_bytes <= most_trace_bytes);
+  const double trace_bytes = together * batch.lane_bytes * (model_.on_bits() ? 3 : 1);
+  return together < alone && (batch.detail == Detail::score_only || trace_bytes <= most_trace_bytes_a_pair);
 }
 
 void Batcher::learn_from(std::span<const BatchItem> items) {

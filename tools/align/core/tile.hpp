@@ -32,7 +32,7 @@ struct TileTrace {
   }
 };
 
-constexpr std::int64_t tile_row_multiple = 32;
+constexpr std::int64_t tile_row_multiple = 64;
 
 struct TileResult {
   Border bottom;  ///< in local mode, only if the height is a multiple of `tile_row_multiple`

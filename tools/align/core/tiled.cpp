@@ -5,8 +5,10 @@
 
 #include <cmath>
 
+#include "align/core/batch.hpp"
 #include "align/core/strip_pass.hpp"
 #include "align/core/traceback.hpp"
+#include "rankwise/collectives.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -41,10 +43,12 @@ Pass plan_pass(const Model& model, Pair pair, Detail detail, int ranks, double l
   const double band = widest < columns ? widest / 2 : columns;
 
   // A strip is wider than the band by its own height, and each of its columns has a fixed cost of some rows.
-  const double granule = model.on_bits() || model.local() ? 256 : model.scoring.matrix ? 512 : 64;
-  const double column_cost = model.on_bits() || model.local() ? 400 : 100;
-  double height =
-      std::min(std::sqrt(band * column_cost), model.scoring.matrix && !model.local() ? 512.0 : 4096.0);
+  const double lanes = batch_lanes(1);
+  const bool gathers = model.scoring.matrix && !model.local();  // whose profile has to stay in the cache
+  const bool dense = model.on_bits() || model.local();
+  const double granule = lanes * (gathers ? 16 : dense ? 8 : 2);
+  const double column_cost = lanes * (dense ? 12 : 3);
+  double height = std::min(std::sqrt(band * column_cost), gathers ? granule : 4096.0);
   double width = detail == Detail::traceback ? 1024 : model.local() ? 4096 : 8192;
   if (ranks > 1) {
     // Each strip lags a few tiles behind the one above, and all ranks must fit side by side in the band.
@@ -123,6 +127,7 @@ void align_by_tiles(const Communicator& comm, Job& job, const Model& model, Pair
   for (LossSchedule schedule(model, pair, limits);;) {
     Pass pass = plan_pass(model, pair, detail, comm.size(), static_cast<double>(schedule.loss()), limits);
     pass.threshold = schedule.threshold();
+    broadcast(comm, pass);  // unlike processors plan unlike tiles
     const PassResult outcome = run_pass(comm, job, model, pair, pass, memory, traces ? &saved : nullptr);
     end = outcome.end;
     if (end.score >= pass.threshold) break;

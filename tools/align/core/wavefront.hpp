@@ -47,8 +47,14 @@ struct WavefrontMemory {
   std::vector<Front> fronts;
 };
 
-/// Aligns near-identical sequences, neither empty. Returns false once the rival looks cheaper.
-bool align_by_wavefront(const Model& model, const WavefrontCosts& costs, Pair pair, Detail detail,
-                        Rival rival, WavefrontMemory& memory, Alignment& result);
+enum class WavefrontOutcome {
+  gave_up,
+  solved_dearly,  ///< the rival would have been cheaper, but not from half-way
+  solved,
+};
+
+/// Aligns near-identical sequences, neither empty. Gives up once the rival looks cheaper.
+WavefrontOutcome align_by_wavefront(const Model& model, const WavefrontCosts& costs, Pair pair, Detail detail,
+                                    Rival rival, WavefrontMemory& memory, Alignment& result);
 
 }  // namespace rankwise::align

@@ -70,6 +70,31 @@ HWY_NOINLINE void conclude(const BatchTask& task, End end, LaneOracle oracle, Ba
   item.solved = true;
 }
 
+template <std::size_t Lanes>
+struct Summits {
+  std::array<std::int32_t, Lanes> height;
+  std::array<std::int32_t, Lanes> place;  ///< from 1
+};
+
+/// The first highest point of each lane's running sum of `step(index, lane)`, within the lane's length.
+template <std::size_t Lanes, class Step>
+HWY_NOINLINE Summits<Lanes> find_summits(const std::array<std::int32_t, Lanes> lengths, Step step) {
+  std::int32_t sums[Lanes] = {};
+  std::int32_t heights[Lanes];
+  std::int32_t places[Lanes] = {};
+  std::fill_n(heights, Lanes, INT32_MIN);
+  const std::int32_t longest = std::ranges::max(lengths);
+  for (std::int32_t index = 0; index < longest; ++index) {
+#pragma GCC unroll 1  // which leaves a loop for the compiler to vectorise
+    for (std::size_t lane = 0; lane < Lanes; ++lane) {
+      sums[lane] += step(index, lane) & (index < lengths[lane] ? -1 : 0);
+      places[lane] = std::max(places[lane], (sums[lane] > heights[lane] ? -1 : 0) & (index + 1));
+      heights[lane] = std::max(heights[lane], sums[lane]);
+    }
+  }
+  return {std::to_array(heights), std::to_array(places)};
+}
+
 template <class Rule, class Scores>
 class BatchKernel {
  public:
@@ -282,33 +307,8 @@ class BatchKernel {
     }
   }
 
-  struct Summits {
-    PerLane height;
-    PerLane place;  ///< from 1
-  };
-
-  /// The first highest point of each lane's running sum of `step(index, lane)`, within the lane's length.
-  template <class Step>
-  static HWY_INLINE Summits find_summits(const PerLane& lengths, Step step) {
-    PerLane sums{};
-    Summits summits{};
-    summits.height.fill(INT32_MIN);
-    const std::int32_t longest = std::ranges::max(lengths);
-    for (std::int32_t index = 0; index < longest; ++index) {
-#pragma GCC unroll 1
-      for (std::int64_t lane = 0; lane < lanes; ++lane) {
-        const std::int32_t inside = index < lengths[lane] ? -1 : 0;
-        sums[lane] += step(index, lane) & inside;
-        summits.place[lane] =
-            std::max(summits.place[lane], (sums[lane] > summits.height[lane] ? -1 : 0) & (index + 1));
-        summits.height[lane] = std::max(summits.height[lane], sums[lane]);
-      }
-    }
-    return summits;
-  }
-
   void find_free_ends(std::span<End> ends) const {
-    const Summits across = find_summits(widths_, [&](std::int64_t column, std::int64_t lane) HWY_ATTR {
+    const auto across = find_summits(widths_, [&](std::int64_t column, std::int64_t lane) HWY_ATTR {
       CarryValues values;
       for (int p = 0; p < Rule::carry_planes; ++p)
         values[p] = last_rows_[(column * Rule::carry_planes + p) * lanes + lane];
@@ -319,7 +319,7 @@ class BatchKernel {
                     {heights_[lane], across.place[lane]}};
     }
     if (!model_.frees_query_ends()) return;
-    const Summits down = find_summits(heights_, [&](std::int64_t row, std::int64_t lane) HWY_ATTR {
+    const auto down = find_summits(heights_, [&](std::uint32_t row, std::int64_t lane) HWY_ATTR {
       return rule_.decode_row(rows_.get(row / Rule::lane_rows, lane), static_cast<int>(row % Rule::lane_rows))
           .step;
     });

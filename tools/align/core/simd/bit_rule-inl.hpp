@@ -87,8 +87,7 @@ class BitRule {
   }
 
   HWY_INLINE Edge decode_row(RowValues values, int bit) const {
-    values[inverted] = ~values[inverted];
-    return decode_carry({values[low], values[high]}, bit);
+    return decode_carry({unit ? values[low] : ~values[low], unit ? ~values[high] : values[high]}, bit);
   }
 
   /// How much G rises over the first `rows` rows of a lane.

@@ -18,9 +18,9 @@ namespace rankwise::align::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// More lanes would lengthen the ramps of a tile and leave more of a batch empty.
-constexpr int vector_bytes = std::min<int>(HWY_MAX_BYTES, 32);
+constexpr int vector_bytes = HWY_MAX_BYTES;
 constexpr int block_bytes = 16;
+constexpr int blocks = vector_bytes / block_bytes;
 static_assert(vector_bytes >= block_bytes, "the kernels need at least Highway's 128-bit emulation");
 
 template <class Lane>
@@ -44,16 +44,27 @@ HWY_INLINE Mask<Lane> lanes_between(std::int64_t begin, std::int64_t end) {
   return hn::AndNot(hn::FirstN(Tag<Lane>(), inside(begin)), hn::FirstN(Tag<Lane>(), inside(end)));
 }
 
-/// Moves each lane up by `Count`, at most half of them, and puts `first` into the lanes that fall free.
+/// Moves each block up by `Count`, at most half of them, and takes the blocks that fall free from `fill`.
+template <int Count, class Lane>
+HWY_INLINE Vector<Lane> slide_blocks_in([[maybe_unused]] Vector<Lane> vector, Vector<Lane> fill) {
+#if HWY_MAX_BYTES == 64
+  return {_mm512_alignr_epi64(vector.raw, fill.raw, 2 * (blocks - Count))};
+#elif HWY_MAX_BYTES == 32
+  return hn::ConcatLowerLower(Tag<Lane>(), vector, fill);
+#else
+  return fill;
+#endif
+}
+
+/// Moves each lane up by `Count`, a power of two, and puts `first` into the lanes that fall free.
 template <class Lane, int Count = 1>
 HWY_INLINE Vector<Lane> slide_in(Vector<Lane> vector, Lane first) {
-  const Tag<Lane> tag;
-  Vector<Lane> blocks_below = hn::Set(tag, first);
-  if constexpr (vector_bytes > block_bytes) blocks_below = hn::ConcatLowerLower(tag, vector, blocks_below);
-  if constexpr (Count * sizeof(Lane) == block_bytes) {
-    return blocks_below;
+  constexpr int bytes = Count * sizeof(Lane);
+  if constexpr (bytes >= block_bytes) {
+    return slide_blocks_in<bytes / block_bytes, Lane>(vector, splat<Lane>(first));
   } else {
-    return hn::CombineShiftRightBytes<block_bytes - Count * sizeof(Lane)>(tag, vector, blocks_below);
+    const Vector<Lane> blocks_below = slide_blocks_in<1, Lane>(vector, splat<Lane>(first));
+    return hn::CombineShiftRightBytes<block_bytes - bytes>(Tag<Lane>(), vector, blocks_below);
   }
 }
 
@@ -72,6 +83,23 @@ HWY_INLINE Lane highest_lane(Vector<Lane> vector) {
 template <class Lane>
 constexpr std::ptrdiff_t block_lanes = block_bytes / sizeof(Lane);
 
+/// A vector whose block b is loaded from `source(b)`. Blends of broadcasts are cheaper than insertions.
+template <class Lane, class Source>
+HWY_INLINE Vector<Lane> load_blocks(Source source) {
+  const Tag<Lane> tag;
+  Vector<Lane> vector = hn::LoadDup128(tag, source(0));
+#if HWY_MAX_BYTES == 64
+#pragma GCC unroll 3
+  for (int b = 1; b < blocks; ++b) {
+    vector.raw =
+        _mm512_mask_broadcast_i32x4(vector.raw, 0xf << 4 * b, hn::LoadU(hn::Full128<Lane>(), source(b)).raw);
+  }
+#elif HWY_MAX_BYTES == 32
+  vector = hn::ConcatUpperLower(tag, hn::LoadDup128(tag, source(1)), vector);
+#endif
+  return vector;
+}
+
 /// Writes `block_lanes` vectors, where lane k of vector r is source(k)[r].
 template <class Lane, class Source>
 HWY_INLINE void transpose(Source source, Lane* out, std::ptrdiff_t stride) {
@@ -81,11 +109,7 @@ HWY_INLINE void transpose(Source source, Lane* out, std::ptrdiff_t stride) {
   Vector<Lane> vectors[size];
 #pragma GCC unroll 16
   for (std::ptrdiff_t k = 0; k < size; ++k) {
-    vectors[k] = hn::LoadDup128(tag, source(k));
-    if constexpr (vector_bytes > block_bytes) {
-      // A blend of two broadcasts is cheaper than an insertion.
-      vectors[k] = hn::ConcatUpperLower(tag, hn::LoadDup128(tag, source(k + size)), vectors[k]);
-    }
+    vectors[k] = load_blocks<Lane>([&](int block) { return source(k + block * size); });
   }
   // A perfect shuffle, repeated log2(size) times, is a transposition.
 #pragma GCC unroll 4

@@ -19,12 +19,29 @@ namespace rankwise::align::HWY_NAMESPACE {
 template <class Lane>
 using LaneLetters = std::array<std::string_view, lane_count<Lane>>;
 
+/// Calls `visit` on each index below `count`, and on some twice. Runs of a fixed length, the last overlapping
+/// the one before, compile to vectors with no scalar tail, which would cost more than all the rest of a short
+/// sequence.
+template <class Visit>
+HWY_INLINE void for_each_index(std::int64_t count, Visit visit) {
+  constexpr std::int64_t run = 32;
+  if (count < run) {
+    for (std::int64_t k = 0; k < count; ++k) visit(k);
+    return;
+  }
+  for (std::int64_t next = 0; next < count; next += run) {
+    const std::int64_t first = std::min(next, count - run);
+#pragma GCC unroll 1
+    for (std::int64_t k = 0; k < run; ++k) visit(first + k);
+  }
+}
+
 /// Writes `length` values: the translated letters, and then `padding`.
 template <class Value, class Translate>
 HWY_INLINE void copy_padded(std::string_view letters, std::int64_t length, Translate translate, Value padding,
                             Value* HWY_RESTRICT out) {
   const std::int64_t count = std::min(std::ssize(letters), length);
-  for (std::int64_t k = 0; k < count; ++k) out[k] = translate(letters[k]);
+  for_each_index(count, [&](std::int64_t k) HWY_ATTR { out[k] = translate(letters[k]); });
   std::fill(out + count, out + length, padding);
 }
 

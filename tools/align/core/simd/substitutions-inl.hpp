@@ -151,10 +151,19 @@ class MatrixScores {
 
 /// Whether there are no letters but A, C, G and T, which two of their bits tell apart.
 HWY_INLINE bool only_four_bases(std::string_view letters) {
-  std::uint8_t others = 0;
-  for (const char letter : letters)
-    others |= ((letter != 'A') & (letter != 'C') & (letter != 'G') & (letter != 'T'));
-  return others == 0;
+  const hn::CappedTag<std::uint8_t, 32> tag;
+  const std::size_t run = hn::Lanes(tag);
+  if (letters.size() < run) return letters.find_first_not_of("ACGT") == std::string_view::npos;
+  // The four letters differ in their low four bits, which index this table.
+  alignas(block_bytes) static constexpr std::uint8_t bases[block_bytes] = {0, 'A', 0, 'C', 'T', 0, 0, 'G'};
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(letters.data());
+  auto others = hn::Zero(tag);
+  for (std::size_t next = 0; next < letters.size(); next += run) {
+    const auto found = hn::LoadU(tag, bytes + std::min(next, letters.size() - run));
+    const auto expected = hn::TableLookupBytes(hn::LoadDup128(tag, bases), hn::And(found, hn::Set(tag, 15)));
+    others = hn::Or(others, hn::Xor(found, expected));
+  }
+  return hn::AllTrue(tag, hn::Eq(others, hn::Zero(tag)));
 }
 
 /// For the bit rule: which of a word's rows equal the target's letter, from `Planes` bits of each letter.
@@ -196,7 +205,7 @@ class EqualBits {
 
   static HWY_NOINLINE const Lane* bit_planes(const LaneLetters<Lane>& queries, std::int64_t rows,
                                              Scratch& scratch) {
-    const Tag<std::uint8_t> bytes;
+    const hn::CappedTag<std::uint8_t, word_rows> bytes;
     Lane* const planes = scratch.query.reserve<Lane>(rows * Planes * lanes);
     auto* const values = scratch.letters.reserve<std::uint8_t>(rows * word_rows);
     for (std::int64_t lane = 0; lane < lanes; ++lane) {
@@ -204,7 +213,7 @@ class EqualBits {
           queries[lane], rows * word_rows, [](char letter) { return value_of(letter); }, std::uint8_t{0},
           values);
       for (std::int64_t index = 0; index < rows * Planes; ++index) {
-        const auto bit = splat<std::uint8_t>(1U << index % Planes);
+        const auto bit = hn::Set(bytes, static_cast<std::uint8_t>(1U << index % Planes));
         std::uint8_t word[2 * sizeof(std::uint64_t)];  // StoreMaskBits may write eight bytes
         for (int part = 0; part < word_rows; part += vector_bytes) {
           const auto letters = hn::Load(bytes, values + index / Planes * word_rows + part);

@@ -86,6 +86,8 @@ class Wavefront {
     return first_end(best_total);
   }
 
+  bool beat_the_rival() const { return work_ < rival_work(static_cast<double>(fronts_.size())); }
+
  private:
   /// Each sequence is followed by letters that match nothing, so following matches needs no bounds.
   void copy_letters(Pair pair) {
@@ -258,22 +260,27 @@ class Wavefront {
     return letters < 0 ? never : cost + Score{costs_.free_letter} * (height_ + width_ - letters);
   }
 
+  /// How many diagonals each unit of cost adds to a front.
+  double spread() const {
+    return (fronts_.back().highest - fronts_.back().lowest + 1.0) / static_cast<double>(fronts_.size());
+  }
+
+  double rival_work(double final_cost) const {
+    const double band = rival_.least_band + std::abs(width_ - height_) + spread() * final_cost / 3;
+    return std::min<double>(width_, band) * height_ / rival_.cells_per_wavefront_cell;
+  }
+
   /// Extrapolates the final cost from the progress so far, taking a hopeful view while there are few edits.
   bool worth_going_on(int cost, Score best_total) {
     next_review_ = 1.3 * work_;
     const Front& front = fronts_.back();
-    const double spread = (front.highest - front.lowest + 1.0) / (cost + 1);
-    const auto rival_work = [&](double final_cost) {
-      const double band =
-          std::min<double>(width_, rival_.least_band + std::abs(width_ - height_) + spread * final_cost / 3);
-      return band * height_ / rival_.cells_per_wavefront_cell;
-    };
+
     if (work_ < rival_work(cost) / 32) return true;  // ragged starts are common
     const double edits = static_cast<double>(cost) / costs_.mismatch;
     const double hopeful = std::max(0.0, edits - 1.5 * std::sqrt(edits)) * costs_.mismatch;
     const double ahead = static_cast<double>(height_ + width_) / (farthest_cell(front, false) + 1) - 1;
     const double final_cost = std::min(cost + hopeful * ahead, static_cast<double>(best_total));
-    const double final_work = final_cost * (spread * final_cost / 2 + front_overhead);
+    const double final_work = final_cost * (spread() * final_cost / 2 + front_overhead);
     return final_work - work_ < rival_work(final_cost) && work_ < 2 * rival_work(cost) &&
            !(keeps_ && final_work > most_kept);
   }
@@ -320,13 +327,15 @@ class Wavefront {
 
 }  // namespace
 
-bool align_by_wavefront_on_target(const Model& model, const WavefrontCosts& costs, Pair pair, Detail detail,
-                                  Rival rival, WavefrontMemory& memory, Alignment& result) {
-  const std::optional<End> end = Wavefront(model, costs, pair, detail, rival, memory).search();
-  if (!end) return false;
+WavefrontOutcome align_by_wavefront_on_target(const Model& model, const WavefrontCosts& costs, Pair pair,
+                                              Detail detail, Rival rival, WavefrontMemory& memory,
+                                              Alignment& result) {
+  Wavefront wavefront(model, costs, pair, detail, rival, memory);
+  const std::optional<End> end = wavefront.search();
+  if (!end) return WavefrontOutcome::gave_up;
   FrontOracle oracle{costs, memory.fronts};
   finish(model, pair, *end, detail, oracle, result);
-  return true;
+  return wavefront.beat_the_rival() ? WavefrontOutcome::solved : WavefrontOutcome::solved_dearly;
 }
 
 }  // namespace rankwise::align::HWY_NAMESPACE
@@ -364,12 +373,12 @@ std::optional<WavefrontCosts> WavefrontCosts::of(const Model& model) {
   return costs;
 }
 
-bool align_by_wavefront(const Model& model, const WavefrontCosts& costs, Pair pair, Detail detail,
-                        Rival rival, WavefrontMemory& memory, Alignment& result) {
+WavefrontOutcome align_by_wavefront(const Model& model, const WavefrontCosts& costs, Pair pair, Detail detail,
+                                    Rival rival, WavefrontMemory& memory, Alignment& result) {
   constexpr std::size_t longest = 1U << 28;  // columns are 32 bits
   const std::int64_t shorter = std::min(pair.rows(), pair.columns());
   const std::int64_t excess = std::abs(pair.rows() - pair.columns());
-  if (pair.query.size() > longest || 4 * excess > shorter) return false;
+  if (pair.query.size() > longest || 4 * excess > shorter) return WavefrontOutcome::gave_up;
   return HWY_DYNAMIC_DISPATCH(align_by_wavefront_on_target)(model, costs, pair, detail, rival, memory,
                                                             result);
 }
