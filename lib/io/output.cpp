@@ -78,6 +78,7 @@ OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::stri
   });
   broadcast(comm_, shared_path);
   if (shared_path.empty()) return;
+  if (!comm_.is_root()) temporary_ = TemporaryFile::share(shared_path);
 
   // On a disk that only rank 0's node has, the file is written through rank 0 like a pipe.
   const auto unreachable = capture_error([&] {
@@ -98,7 +99,8 @@ void OrderedOutput::write(std::string_view piece) {
 
 void OrderedOutput::expect(std::int64_t bytes) {
   // Only a hint: where it fails, the writes will say whether anything is wrong.
-  if (temporary_ && !gzip_) fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, size_, bytes);
+  if (temporary_ && comm_.is_root() && !gzip_)
+    fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, size_, bytes);
 }
 
 void OrderedOutput::write_at_offsets(std::string_view piece) {
@@ -133,7 +135,7 @@ void OrderedOutput::commit() {
     file_.close();
   });
   agree(comm_, [&] {
-    if (temporary_) temporary_->replace_destination();
+    if (temporary_ && comm_.is_root()) temporary_->replace_destination();
   });
 }
 

@@ -37,7 +37,7 @@ class OrderedOutput {
   Job& job_;
   bool gzip_;
   bool by_offset_ = false;
-  std::unique_ptr<TemporaryFile> temporary_;  ///< on rank 0
+  std::unique_ptr<TemporaryFile> temporary_;  ///< none for a stream
   File file_;
   std::int64_t size_ = 0;
 };

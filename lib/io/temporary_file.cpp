@@ -74,6 +74,14 @@ TemporaryFile::TemporaryFile(const std::string& destination)
   close(descriptor);
 }
 
+std::unique_ptr<TemporaryFile> TemporaryFile::share(std::string path) {
+  std::unique_ptr<TemporaryFile> file(new TemporaryFile);
+  file->path_ = std::move(path);
+  clean_up_on_fatal_signals();
+  swap_live_path(nullptr, file->path_.c_str());
+  return file;
+}
+
 TemporaryFile::~TemporaryFile() {
   unlink(path_.c_str());
   swap_live_path(path_.c_str(), nullptr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 namespace rankwise {
@@ -10,6 +11,8 @@ class TemporaryFile {
  public:
   /// Creates the file, with the permissions of `destination` if that exists. A symbolic link is followed.
   explicit TemporaryFile(const std::string& destination);
+  /// Shares the duty of removing a file that another rank created, which a launcher may kill without warning.
+  static std::unique_ptr<TemporaryFile> share(std::string path);
   ~TemporaryFile();
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
@@ -17,10 +20,12 @@ class TemporaryFile {
   const std::string& path() const { return path_; }
   void replace_destination();
 
-  /// Removes every temporary file of this process, for an abort that will run no destructors.
+  /// Removes every temporary file that this process holds, for an abort that will run no destructors.
   static void remove_all();
 
  private:
+  TemporaryFile() = default;
+
   std::string name_;
   std::string destination_;
   std::string path_;
