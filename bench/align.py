@@ -109,12 +109,7 @@ def whole_process(scratch: Path) -> None:
            for name in ["tsv", "sam", "paf", "pair", "fasta"]},
         "One protein of 300 against 100,000, local, best 10": [*search, "--mode", "local", "--best", 10],
     }
-
-    def row(label: str) -> list[str]:
-        used = harness.measure(harness.tool("rw-align", *jobs[label]), runs=3)
-        return [label, harness.seconds(used.seconds), harness.megabytes(used.peak_bytes)]
-
-    harness.print_table("Whole process, one rank", ["Job", "Time", "Peak"], map(row, jobs))
+    harness.print_whole_process({label: harness.tool("rw-align", *job) for label, job in jobs.items()})
 
 
 def ranks(scratch: Path) -> None:

@@ -42,9 +42,15 @@ def run_once(command: Command, stdout: Path = Path(os.devnull)) -> Measurement:
         return Measurement(time.perf_counter() - start, 1024 * int(report.read()))
 
 
-def measure(command: Command, stdout: Path = Path(os.devnull), runs: int = 5) -> Measurement:
-    """The median time and the highest peak memory of several runs."""
-    results = [run_once(command, stdout) for _ in range(runs)]
+def measure(command: Command, stdout: Path = Path(os.devnull), runs: int = 5,
+            creates: Optional[Path] = None) -> Measurement:
+    """The median time and the highest peak memory of several runs. The file that a run `creates` is removed
+    before it, so that no run pays for freeing the last one's."""
+    results = []
+    for _ in range(runs):
+        if creates:
+            creates.unlink(missing_ok=True)
+        results.append(run_once(command, stdout))
     return Measurement(statistics.median(r.seconds for r in results), max(r.peak_bytes for r in results))
 
 
@@ -59,10 +65,10 @@ def stats(command: Command, runs: int = 1) -> Stats:
     return sorted(results, key=lambda result: float(result["seconds"]["total"]))[(runs - 1) // 2]
 
 
-def scaling_row(label: str, name: str, arguments: Command, goal: float, runs: int = 5) -> list[str]:
+def scaling_row(label: str, name: str, arguments: Command, goal: Optional[float], runs: int = 5) -> list[str]:
     """A row under SCALING_HEADER: two ranks against one, by `seconds.total`."""
     one, two = (stats(tool(name, *arguments, ranks=ranks), runs)["seconds"]["total"] for ranks in (1, 2))
-    return [label, seconds(one), seconds(two), ratio(one / two), at_least(one / two, goal)]
+    return [label, seconds(one), seconds(two), ratio(one / two), at_least(one / two, goal) if goal else "none"]
 
 
 def balance_row(label: str, name: str, arguments: Command, idle_arguments: Command) -> list[str]:
@@ -111,6 +117,14 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
+
+
+def print_whole_process(jobs: dict[str, Command]) -> None:
+    def row(label: str) -> list[str]:
+        used = measure(jobs[label], runs=3)
+        return [label, seconds(used.seconds), megabytes(used.peak_bytes)]
+
+    print_table("Whole process", ["Job", "Time", "Peak"], map(row, jobs))
 
 
 def describe_machine() -> str:

@@ -18,10 +18,13 @@ function(rankwise_library name)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+add_custom_target(tools)
+
 # rankwise_tool(NAME target...)
 # The executable rw-NAME, from main.cpp and the given libraries.
 function(rankwise_tool name)
   add_executable(rw-${name} main.cpp)
   target_link_libraries(rw-${name} PRIVATE rankwise_cli ${ARGN})
+  add_dependencies(tools rw-${name})
   install(TARGETS rw-${name})
 endfunction()
