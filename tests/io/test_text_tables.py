@@ -142,7 +142,8 @@ def test_rows_wider_than_a_chunk():
 
 
 @pytest.mark.parametrize("options", [
-    {}, {"index": False}, {"sep": ";", "decimal": ","}, {"sep": "\t", "quoting": 1}, {"sep": " ", "index_label": False}])
+    {}, {"index": False}, {"sep": ";", "decimal": ","}, {"sep": "\t", "quoting": 1},
+    {"sep": " ", "index_label": False}])
 def test_what_pandas_writes(options):
     draw = np.random.default_rng(1)
     frame = pd.DataFrame({"a b": draw.integers(-99, 99, 50), "note": ['x, "y"\n;z'] * 50, "c": draw.normal(size=50)})
