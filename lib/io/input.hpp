@@ -7,7 +7,7 @@
 
 #include "io/file.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace rankwise {
 

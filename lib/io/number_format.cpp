@@ -55,8 +55,10 @@ Decimal shortest_decimal(double positive) {
   namespace policy = jkj::dragonbox::policy;
   constexpr std::uint64_t unit = ten_to_the_8 * ten_to_the_8;
   static constexpr std::array<std::uint64_t, 3> scales{1, 10, 100};
-  auto [significand, exponent] =
+  const auto shortest =
       jkj::dragonbox::to_decimal(positive, policy::sign::ignore, policy::trailing_zero::ignore);
+  std::uint64_t significand = shortest.significand;
+  int exponent = shortest.exponent;
   // Normal numbers have 15 to 17 digits, too mixed for a branch.
   const std::size_t missing = (significand < unit ? 1 : 0) + (significand < unit / 10 ? 1 : 0);
   significand *= scales[missing];

@@ -44,6 +44,18 @@ std::string gzip_members(std::string_view text) {
   return zipped;
 }
 
+std::string last_extension(const fs::path& path) {
+  std::string extension = path.extension().string().erase(0, 1);
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+void refuse_other_compression(const std::string& path) {
+  const std::string extension = last_extension(path);
+  if (extension != "bz2" && extension != "xz" && extension != "zst" && extension != "zip") return;
+  throw bad_input(path + ": only gzip can be written; end the name in .gz, or pipe into the compressor");
+}
+
 bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
 /// Whether `path` names something that is already open or cannot be replaced, such as a pipe or a device.
@@ -63,8 +75,9 @@ File open_stream(const std::string& path) {
 }  // namespace
 
 OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::string& path)
-    : comm_(comm), job_(job), gzip_(path.ends_with(".gz")) {
+    : comm_(comm), job_(job), gzip_(last_extension(path) == "gz") {
   const auto phase = job_.enter(Phase::write);
+  refuse_other_compression(path);
   std::string shared_path;
   agree(comm_, [&] {
     if (!comm_.is_root()) return;
@@ -140,10 +153,7 @@ void OrderedOutput::commit() {
 }
 
 std::string format_extension(const std::string& path) {
-  const fs::path name = path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
-  std::string extension = name.extension().string().erase(0, 1);
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
+  return last_extension(last_extension(path) == "gz" ? fs::path(path).stem() : fs::path(path));
 }
 
 }  // namespace rankwise

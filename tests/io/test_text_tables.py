@@ -49,6 +49,8 @@ def scan(text, *options):
     (",0,1\n0,1,2.5\n1,3,4\n2,5,-.5\n", "0\t1\n" + PLAIN),
     ("Total sales\n1\n2\n\n\n", "Total sales\n1\n3\n"),
     ("\n\n1\n2\n", "1\n3\n"),
+    ('"2020","2021"\n1,2.5\n3,4\n5,-.5\n', "2020\t2021\n" + PLAIN),
+    ("2020,2021\n2000,2001\n", "2020\t2021\n4020\t4022\n"),
     ("a,b\n", "a\tb\n"),
     ("", ""),
     ("\ufeff\n \n# nothing\n", ""),
@@ -81,6 +83,18 @@ def test_a_file_gives_the_clean_result(text, expected):
     ("t,m\ns,kg\n1,2\n", 2, "units"),
     ("id,2020,2021\n1,5,6\n2,7,8\n", 1, "--header yes"),
     ("0,1,2\n.5,.6,.7\n.1,.2,.3\n", 1, "--header yes"),
+    ("name,2020,2021\nA,1.5,2.5\nB,3.5,4.5\n", 1, "--header yes"),
+    (",2020,2021\n0,5,6\n1,6,7\n", 1, "--header yes"),
+    ("A,Jan,\nA,Feb,1\nA,Mar,2\n", 1, "is empty"),
+    ("name,city,v\n\nA,X,\nC,Y,1\nD,Z,2\n", 3, "is empty"),
+    ("rain (mm)\n<0.1\n1\n2\n", 2, "not a number"),
+    ("a,b\n1,2\n#####,5\n3,4\n", 3, "not a number"),
+    ("v\n1\n#SPILL!\n3\n", 3, "not a number"),
+    ("a,b\n#DIV/0!,1\n2,3\n", 2, "not a number"),
+    ("a,b\nn/a,1\n2,3\n", 2, "--missing skip"),
+    ('v\n1\n2\n""\n', 4, "is empty"),
+    ("1\n2\0\n", 2, "not a number"),
+    ("a;b\nx;1.234\ny;12.500\nz;800\n", 2, "thousands"),
     ("value\n1,5\n2,25\n", 1, "--decimal comma"),
     ('a,b\n1,"1,234"\n', 2, "thousands"),
     ("a;b\n1;2,5\n3;1.234\n", 3, "thousands"),
@@ -97,6 +111,9 @@ def test_a_bad_or_ambiguous_file_names_the_line_and_the_cause(text, line, cause)
     ("# x y\n1 5\n2 7\n", "--header yes --columns y", "y\n5\n12\n"),
     ("Title\n1,5\n2,7\n", "--header no", "1\t5\n3\t12\n"),
     ("value\n1,5\n2,25\n", "--decimal comma", "value\n1.5\n3.75\n"),
+    ("name,city,v\nA,X,\nC,Y,1\nD,Z,2\n", "--missing skip", "v\n1\n3\n"),
+    ("p\tv\n1,2\t2\n1,234\t3\n", "--columns v --append", "p\tv\tv_sum\n1,2\t2\t2\n1,234\t3\t5\n"),
+    ("a;b\nx;1.234\n", "--decimal point", "b\n1.234\n"),
     ("a|b\n1|2\n", "--separator pipe", "a\tb\n1\t2\n"),
     ("a,b,c\n1,2,3\n4,5,6\n", "--columns c,1,c", "c\ta\tc\n3\t1\t3\n9\t5\t9\n"),
     ("a,b,c\nNA,1,x\n2,2,\n,,\n3,,y\n4,4,NA\n", "--missing skip", "a\tb\n2\t2\n6\t6\n"),
@@ -106,9 +123,9 @@ def test_options_settle_it(text, options, expected):
 
 
 def test_standard_error_says_what_was_left_out():
-    result = scan("Survey\n,site,n\n0,x,1\n1,y,NA\n", "--missing", "skip")
+    result = scan("Survey\n,site,n\n0,x,1\n# of cats,3\n1,y,NA\n", "--missing", "skip")
     assert result.text == "n\n1\n"
-    for note in ["1 line of text above", "left out columns 1, 'site'", "skipped 1 row "]:
+    for note in ["1 line of text above", "left out columns 1, 'site'", "skipped 1 row ", "skipped 1 comment"]:
         assert note in result.stderr
 
 

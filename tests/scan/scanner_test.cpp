@@ -49,7 +49,7 @@ std::vector<NumberColumn> scan_in_pieces(const Communicator& comm, const Table& 
       keys.push_back(std::to_string(table.keys[row]));
     }
     scanner.scan(own[round], table.keys.empty() ? nullptr : &keys,
-                 [&](std::size_t row, std::size_t) { return std::to_string(rows.begin + row); });
+                 [&](std::size_t row, std::size_t, bool) { return std::to_string(rows.begin + row); });
   }
   std::vector<NumberColumn> result(table.columns.size());
   const auto all = all_gather(comm, own);

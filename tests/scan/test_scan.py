@@ -198,3 +198,17 @@ def test_the_examples_in_the_manual_print_what_it_shows():
     assert len(examples) > 2
     for command, shown in examples:
         assert shell(command).split() == shown.split()
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_float_overflow_names_its_line(ranks):
+    values = [1.0] * 300_000 + [1e200, 1e200, 0]
+    assert "input:300002: the prod of column 1 overflows float64" in scan(values, "--op prod", ranks).error()
+    assert scan([*values[:-1], "inf"], "--op max", ranks).text.endswith("inf\n")
+    assert scan([1.5, "-inf", *values], "", ranks).text.endswith("-inf\n")
+
+
+def test_nothing_is_rounded_to_an_integer_or_from_one(tmp_path):
+    assert "not an exact integer" in scan(["4503599627370496.5"], "--mod 10").error()
+    assert scan(["2.50e1", "300e-2", "3.000000000000000000e+00"], "--mod 100").text == lines([25, 28, 31])
+    assert "would round" in scan([f"{2**53 + 1},1.5"], f"-o {tmp_path}/a.npy").error()

@@ -23,7 +23,7 @@ std::vector<Option> options_for(Request& request) {
       flag_option("--reverse", settings.reverse,
                   "Run from the last row to the first; the rows keep their order"),
       integer_option<std::uint64_t>("--mod", "M", settings.modulus, 1, UINT64_MAX, "Work modulo M"),
-      flag_option("--float", request.as_float, "Work in float64 even on integers, so that nothing overflows"),
+      flag_option("--float", request.as_float, "Work in float64 even on integers"),
       columns_option(request.columns),
       text_option("--restart-on", "C", request.restart_on,
                   "Start afresh whenever this column's value changes"),

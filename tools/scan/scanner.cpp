@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/table/vector_checks.hpp"
 #include "rankwise/error.hpp"
 
 namespace rankwise::scan {
@@ -31,6 +32,7 @@ Scanner::Scanner(const Communicator& comm, const Settings& settings, std::size_t
       real_kernel_(make_real_kernel(settings, columns)),
       lane_width_(integer_kernel_->identity().size()),
       types_so_far_(columns / lane_width_),
+      infinite_from_(columns / lane_width_, no_row),
       integer_values_(columns / lane_width_, integer_kernel_->identity()),
       real_values_(columns / lane_width_,
                    real_kernel_ ? real_kernel_->identity() : LaneValue<double>(lane_width_)),
@@ -49,19 +51,24 @@ void Scanner::scan(std::span<NumberColumn> columns, const TextColumn* keys,
     return std::ranges::any_of(census.types, [&](std::uint8_t types) { return (types & type) != 0; });
   };
 
+  const auto error_for = [&](const std::optional<Overflow>& overflow, bool is_real) -> std::optional<Error> {
+    if (!overflow) return {};
+    const std::size_t row = settings_.reverse ? columns.front().size() - 1 - overflow->row : overflow->row;
+    return bad_input(describe(row, overflow->lane * lane_width_, is_real));
+  };
+
   if (any_lane(has_integers)) {
     const auto parts = parts_of(columns, &NumberColumn::integers, restarts);
     const std::optional<Overflow> overflow =
         scan_by_totals<std::int64_t>(comm_, *integer_kernel_, parts, integer_values_, settings_.collective);
-    agree(comm_, [&] {
-      if (!overflow) return;
-      const std::size_t row = settings_.reverse ? columns.front().size() - 1 - overflow->row : overflow->row;
-      throw bad_input(describe(row, overflow->lane * lane_width_));
-    });
+    throw_if_any(comm_, error_for(overflow, /*is_real=*/false));
   }
   turn_real(census);
-  if (any_lane(has_reals))
+  if (any_lane(has_reals)) {
+    note_infinite_inputs(columns);
     scan_reals(parts_of(columns, &NumberColumn::reals, restarts), columns, keys != nullptr);
+    throw_if_any(comm_, error_for(find_real_overflow(columns), /*is_real=*/true));
+  }
   if (settings_.reverse) reverse_rows(columns);
 }
 
@@ -109,6 +116,33 @@ void Scanner::turn_real(const Census& census) {
     real_values_[lane].assign(integer_values_[lane].begin(), integer_values_[lane].end());
     block_states_[lane].base = real_values_[lane].front();
   }
+}
+
+std::int64_t Scanner::first_non_finite_row(std::span<const NumberColumn> columns, std::size_t lane) const {
+  std::int64_t first = no_row;
+  for (const NumberColumn& column : columns.subspan(lane * lane_width_, lane_width_)) {
+    const std::size_t row = column.integers.size() + find_non_finite(column.reals);
+    if (row < column.size()) first = std::min(first, first_row_ + static_cast<std::int64_t>(row));
+  }
+  return first;
+}
+
+void Scanner::note_infinite_inputs(std::span<const NumberColumn> columns) {
+  for (std::size_t lane = 0; lane < infinite_from_.size(); ++lane) {
+    infinite_from_[lane] = std::min(infinite_from_[lane], first_non_finite_row(columns, lane));
+  }
+  infinite_from_ = all_reduce(comm_, infinite_from_, Elementwise<Min<std::int64_t>>{infinite_from_.size()});
+}
+
+/// A result that is not finite is an overflow, unless the input had an infinity by then.
+std::optional<Overflow> Scanner::find_real_overflow(std::span<const NumberColumn> columns) const {
+  std::optional<Overflow> first;
+  for (std::size_t lane = 0; lane < infinite_from_.size() && !is_min_or_max(settings_.operation); ++lane) {
+    const std::int64_t row = first_non_finite_row(columns, lane);
+    if (row < infinite_from_[lane] && (!first || row - first_row_ < first->row))
+      first = {row - first_row_, lane};
+  }
+  return first;
 }
 
 void Scanner::scan_reals(std::span<const LanePart<double>> parts, std::span<const NumberColumn> columns,

@@ -18,7 +18,7 @@ namespace rankwise::scan {
 class Scanner {
  public:
   /// The message for an overflow at a row of this rank, in the lane that starts at this column.
-  using DescribeOverflow = std::function<std::string(std::size_t row, std::size_t column)>;
+  using DescribeOverflow = std::function<std::string(std::size_t row, std::size_t column, bool is_real)>;
 
   /// Collective. `columns` is at least one, and suits the operation.
   Scanner(const Communicator& comm, const Settings& settings, std::size_t columns);
@@ -39,12 +39,16 @@ class Scanner {
   };
   static constexpr std::uint8_t has_integers = 1;
   static constexpr std::uint8_t has_reals = 2;
+  static constexpr std::int64_t no_row = INT64_MAX;
 
   std::vector<std::int64_t> join_to_earlier_rows(std::span<NumberColumn> columns, const TextColumn* keys);
   Census take_census(std::span<const NumberColumn> columns);
   void turn_real(const Census& census);
   void scan_reals(std::span<const LanePart<double>> parts, std::span<const NumberColumn> columns,
                   bool has_keys);
+  std::int64_t first_non_finite_row(std::span<const NumberColumn> columns, std::size_t lane) const;
+  void note_infinite_inputs(std::span<const NumberColumn> columns);
+  std::optional<Overflow> find_real_overflow(std::span<const NumberColumn> columns) const;
   void reverse_rows(std::span<NumberColumn> columns) const;
 
   template <class T>
@@ -62,6 +66,7 @@ class Scanner {
   std::int64_t first_row_ = 0;  ///< of this rank in this round
   std::int64_t rows_so_far_ = 0;
   std::vector<std::uint8_t> types_so_far_;
+  std::vector<std::int64_t> infinite_from_;  ///< each lane's first row with an infinite input
   LaneValues<std::int64_t> integer_values_;
   LaneValues<double> real_values_;
   std::vector<BlockSum> block_sums_;

@@ -66,19 +66,21 @@ class TableScan {
     if (!scanner_) return;
     const TextColumn* keys = plan_.key_slot ? &batch_.texts[*plan_.key_slot] : nullptr;
     scanner_->scan(std::span(batch_.numbers).subspan(plan_.kept_numbers), keys,
-                   [&](std::size_t row, std::size_t column) { return describe_overflow(row, column); });
+                   std::bind_front(&TableScan::describe_overflow, this));
     if (!plan_.keeps_texts) batch_.texts.clear();
     if (settings_.operation == Operation::affine) batch_.numbers.erase(batch_.numbers.end() - 2);
   }
 
-  std::string describe_overflow(std::size_t row, std::size_t column) const {
+  std::string describe_overflow(std::size_t row, std::size_t column, bool is_real) const {
     const Schema& schema = reader_.schema();
     const bool one_lane =
         settings_.operation == Operation::affine || settings_.operation == Operation::matmul;
     const std::string what =
         one_lane ? "result" : "of " + schema.label(plan_.selection.numbers[plan_.kept_numbers + column]);
-    return fmt::format("{}: the {} {} overflows a signed 64-bit integer; use --float to round it, or --mod",
-                       schema.place(batch_.line_of(row)), name_of(settings_.operation), what);
+    return fmt::format("{}: the {} {} overflows {}", schema.place(batch_.line_of(row)),
+                       name_of(settings_.operation), what,
+                       is_real ? "float64; rescale the values"
+                               : "a signed 64-bit integer; use --float to round it, or --mod");
   }
 
   const Communicator& comm_;

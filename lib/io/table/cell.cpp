@@ -8,6 +8,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/utf8.hpp"
+
 namespace rankwise {
 namespace {
 
@@ -54,6 +56,25 @@ std::optional<double> read_magnitude(std::string_view text, char decimal_mark) {
   return read_magnitude(from_fortran, decimal_mark);
 }
 
+bool is_missing_word(std::string_view text) {
+  constexpr std::array<std::string_view, 5> words{"", "NA", "N/A", "#N/A", "<NA>"};
+  const auto upper = [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); };
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, upper); });
+}
+
+/// Whether a decimal has only zeros after its point, once its exponent has moved that. Its double cannot
+/// tell.
+bool is_whole_decimal(std::string_view text) {
+  const std::string_view mantissa = text.substr(0, text.find_first_of("eEdD"));
+  const std::size_t last = mantissa.find_last_not_of("0.,");
+  if (last == std::string_view::npos) return true;
+  const std::size_t point = std::min(mantissa.find_first_of(".,"), mantissa.size());
+  const std::int64_t decimals = static_cast<std::int64_t>(last - point) + (last < point ? 1 : 0);
+  const std::string exponent(text.substr(std::min(mantissa.size() + 1, text.size())));
+  return decimals <= std::strtoll(exponent.c_str(), nullptr, 10);
+}
+
 std::int64_t residue_of_digits(std::string_view digits, bool negative, std::uint64_t modulus) {
   std::uint64_t residue = 0;
   for (const char digit : digits) {
@@ -65,9 +86,8 @@ std::int64_t residue_of_digits(std::string_view digits, bool negative, std::uint
 }  // namespace
 
 Cell read_cell(std::string_view text, char decimal_mark) {
-  constexpr std::array<std::string_view, 5> missing_words{"", "NA", "N/A", "#N/A", "<NA>"};
   text = trim(text);
-  if (std::ranges::count(missing_words, text) > 0) return {Kind::missing, 0, 0, {}};
+  if (is_missing_word(text)) return {Kind::missing, 0, 0, {}};
   const bool negative = take_sign(text);
   const std::optional<double> magnitude = read_magnitude(text, decimal_mark);
   if (!magnitude) return {};
@@ -75,7 +95,7 @@ Cell read_cell(std::string_view text, char decimal_mark) {
   const double value = negative ? -*magnitude : *magnitude;
   if (std::ranges::all_of(text, is_digit)) return read_integer(text, negative, value);
   const bool beyond_float64 = std::isinf(value) && is_digit(text.back());
-  return {beyond_float64 ? Kind::wide_real : Kind::real, 0, value, {}};
+  return {beyond_float64 ? Kind::wide_real : Kind::real, 0, value, text};
 }
 
 std::optional<std::int64_t> whole_value(const Cell& cell, const Selection& selection) {
@@ -84,8 +104,8 @@ std::optional<std::int64_t> whole_value(const Cell& cell, const Selection& selec
   if (cell.kind == Kind::wide_integer && reduce) {
     return residue_of_digits(cell.digits, cell.real < 0, selection.modulus);
   }
-  const bool whole_real =
-      cell.kind == Kind::real && std::abs(cell.real) < first_inexact && cell.real == std::trunc(cell.real);
+  const bool whole_real = cell.kind == Kind::real && std::abs(cell.real) < first_inexact &&
+                          cell.real == std::trunc(cell.real) && is_whole_decimal(cell.digits);
   if (cell.kind != Kind::integer && !whole_real) return {};
   const std::int64_t value = whole_real ? static_cast<std::int64_t>(cell.real) : cell.integer;
   return reduce ? residue_of(value, selection.modulus) : value;
@@ -119,10 +139,9 @@ std::string describe_unusable(std::string_view text, const std::string& label, c
 
 std::string quote_for_message(std::string_view text) {
   constexpr std::size_t longest = 40;
-  if (text.size() <= longest) return fmt::format("'{}'", text);
-  std::size_t cut = longest;
-  while (cut > 0 && (text[cut] & 0xc0) == 0x80) --cut;  // not inside a UTF-8 letter
-  return fmt::format("'{}...'", text.substr(0, cut));
+  std::string shown(first_letters(text, longest));
+  std::ranges::replace(shown, '\0', '?');  // which would end the message
+  return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
 }
 
 }  // namespace rankwise

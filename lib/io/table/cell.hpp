@@ -26,7 +26,7 @@ struct Cell {
   Kind kind = Kind::text;
   std::int64_t integer = 0;
   double real = 0;          ///< of any number
-  std::string_view digits;  ///< of a wide integer
+  std::string_view digits;  ///< of a wide integer or a decimal, without the sign
 
   bool is_number() const { return kind != Kind::missing && kind != Kind::text; }
 };

@@ -37,6 +37,21 @@ bool counts_from_zero(const SampleRow& row, std::size_t first) {
       row, [&](std::size_t c) { return c >= first && row.fields[c].text != std::to_string(c - first); });
 }
 
+/// Whether a row's numbers, of which it has several, could all be years.
+bool holds_years(const SampleRow& row) {
+  const auto is_other_number = [&](std::size_t c) {
+    const Cell cell = read_cell(row.fields[c].text, either_mark);
+    return cell.is_number() && (cell.integer < 1800 || cell.integer > 2200);
+  };
+  return std::ranges::count(row.kinds, Cell::Kind::integer) > 1 && !any_column(row, is_other_number);
+}
+
+/// R quotes the names of columns, and not their numbers.
+bool quotes_what_is_bare_below(const SampleRow& row, const SampleRow& below) {
+  return !any_column(row, [&](std::size_t c) { return !row.fields[c].quoted; }) &&
+         any_column(below, [&](std::size_t c) { return below.is_number(c) && !below.fields[c].quoted; });
+}
+
 class TopFinder {
  public:
   TopFinder(Rows rows, const SampleRow& typical, char separator, std::optional<bool> has_header)
@@ -46,19 +61,27 @@ class TopFinder {
     const auto like =
         std::ranges::find_if(rows_, [&](const SampleRow& row) { return resembles(row, typical_); });
     for (auto index = static_cast<std::size_t>(like - rows_.begin()); index-- > 0;) {
-      if (has_value(rows_[index])) continue;
+      if (may_be_data(rows_[index])) continue;
       if (omits_index(index)) return {index, index, true};
       if (!names_the_columns(rows_[index], rows_[index + 1])) continue;
       if (has_header_ == false) return {index, {}};
       check_single_header(index);
       return {index, index};
     }
-    const auto first = static_cast<std::size_t>(std::ranges::find_if(rows_, has_value) - rows_.begin());
+    std::size_t first = 0;
+    while (!may_be_data(rows_[first])) ++first;
     const bool is_header = has_header_ ? *has_header_ : is_header_of_numbers(rows_.subspan(first));
     return {first, is_header ? std::optional(first) : std::nullopt};
   }
 
  private:
+  /// A row whose numbers are all missing has only text, but none where the numbers go.
+  bool may_be_data(const SampleRow& row) const {
+    const auto is_stray_text = [&](std::size_t c) { return row.is_text(c) && !typical_.is_text(c); };
+    return has_value(row) || (row.fields.size() == typical_.fields.size() && row.filled_width() > 1 &&
+                              !any_column(row, is_stray_text));
+  }
+
   /// A header of the wrong width counts too, so that its rows are found ragged, unless it may be a sentence.
   bool names_the_columns(const SampleRow& row, const SampleRow& below) const {
     const std::size_t width = row.filled_width();
@@ -102,7 +125,9 @@ class TopFinder {
     }
     if (index == 0) return;
     const SampleRow& upper = rows_[index - 1];
-    const bool is_sentence = one_column && upper.fields[0].text.find(' ') != std::string_view::npos;
+    const bool may_be_value = name.find_first_of("0123456789+-.<>~?") == 0;
+    const bool is_sentence =
+        one_column && !may_be_value && upper.fields[0].text.find(' ') != std::string_view::npos;
     const bool as_wide = separator_ == ' ' ? upper.filled_width() == header.filled_width()
                                            : upper.filled_width() >= header.filled_width();
     if (!are_adjacent(upper, header) || has_value(upper) || is_sentence || !as_wide) return;
@@ -117,11 +142,15 @@ class TopFinder {
     if (rows.size() < 2) return false;
     const SampleRow& first = rows.front();
     const bool unnamed_corner = first.fields.size() > 1 && first.fields[0].text.empty();
+    const bool is_indexed =
+        rows[1].fields[0].text == "0" && (rows.size() < 3 || rows[2].fields[0].text == "1");
     if (unnamed_corner && counts_from_zero(first, 1) && !rows[1].fields[0].text.empty()) return true;
+    if (quotes_what_is_bare_below(first, rows[1])) return true;
     const bool from_pandas =
         separator_ == ',' && first.fields.size() > 2 && counts_from_zero(first, 0) &&
         !any_column(rows[1], [&](std::size_t c) { return rows[1].kinds[c] != Cell::Kind::real; });
-    if (from_pandas || (unnamed_corner && typical_.is_text(0))) {
+    if (from_pandas || (unnamed_corner && (is_indexed || typical_.is_text(0))) ||
+        (holds_years(first) && !holds_years(rows[1]))) {
       throw Ambiguity{first.line,
                       "these numbers may be the names of the columns; say --header yes or --header no"};
     }

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "io/table/header.hpp"
+#include "io/utf8.hpp"
 #include "rankwise/error.hpp"
 
 namespace rankwise {
 namespace {
 
 using Rows = std::span<const SampleRow>;
-using namespace std::string_view_literals;
 
 constexpr std::size_t most_sample_rows = 2000;
 constexpr std::size_t fewest_sample_rows = 4;
@@ -35,36 +35,6 @@ std::optional<char> take_separator_line(std::string_view& text) {
   if (!is_line_end(line[5]) && line[5] != '"' && line[5] != line[4]) return {};
   text.remove_prefix(next_line(text.data()) - text.data());
   return line[4];
-}
-
-/// 1,234 is a thousand in one country and about one in another.
-bool may_group_thousands(std::string_view number) {
-  const std::size_t first = number.find_first_not_of("+- ");
-  const std::size_t comma = number.find(',');
-  return number.size() - comma == 4 && comma > first && comma - first <= 3 && number[first] != '0';
-}
-
-char guess_decimal_mark(Rows data, char separator) {
-  bool has_point = false;
-  bool has_decimal_comma = false;
-  std::optional<Ambiguity> doubt;
-  for (const SampleRow& row : data) {
-    for (std::size_t column = 0; column < row.fields.size(); ++column) {
-      const std::string_view text = row.fields[column].text;
-      if (!row.is_number(column)) continue;
-      has_point |= text.find('.') != std::string_view::npos;
-      if (text.find(',') == std::string_view::npos || !data.front().is_number(column)) continue;
-      if (separator == no_separator && !row.fields[column].quoted) continue;  // it may be a ragged row
-      has_decimal_comma |= separator == ';' || !may_group_thousands(text);
-      if (doubt) continue;
-      doubt = {row.line,
-               "the comma in " + quote_for_message(text) +
-                   " may mark decimals or thousands; say --decimal comma, or remove thousands separators"};
-    }
-  }
-  if (has_decimal_comma && (separator == ';' || !has_point)) return ',';
-  if (doubt && !has_point) throw Ambiguity(*doubt);
-  return separator == ';' && !has_point ? either_mark : '.';
 }
 
 /// Whether a column holds numbers goes by its first value, in either decimal mark: the wrong mark is an
@@ -112,6 +82,11 @@ std::optional<Record> commented_header(std::string_view text, const SampleRow& f
                                                                                : std::nullopt;
 }
 
+Error error_for(const TextLayout& layout, const Ambiguity& ambiguity) {
+  return bad_input(
+      fmt::format("{}: {}", layout.schema.place(layout.sample_line + ambiguity.line), ambiguity.cause));
+}
+
 /// Fills in `layout`, whose offset and line are those of `text` on entry.
 void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOptions& options) {
   const auto commented =
@@ -122,12 +97,13 @@ void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOp
   if (commented) names = names_in(*commented, false);
   if (top.header) names = names_in(rows[*top.header], top.header_omits_index);
 
-  layout.decimal_mark =
-      options.decimal_mark ? *options.decimal_mark : guess_decimal_mark(data, layout.separator);
   layout.titles = top.titles;
   layout.schema.has_header = !names.empty();
   layout.schema.columns = describe_columns(std::move(names), data);
   layout.schema.is_vector = layout.schema.columns.size() == 1;
+  for (std::size_t column = 0; column < layout.schema.columns.size(); ++column) {
+    layout.marks.push_back(find_marks(data, column, layout.separator));
+  }
   // Empty rows above the table are padding. Under a header they are the parser's to judge.
   const SampleRow& edge = rows[top.header.value_or(top.titles)];
   layout.data_offset += (top.header ? edge.next : edge.start) - text.data();
@@ -142,14 +118,14 @@ std::optional<TextLayout> find_layout(const std::string& name, std::string head,
   const std::size_t size = head.size();
   head.resize(size + 1 + text_padding);
   std::string_view text(head.data(), seal_text(head.data(), size, is_whole_input));
-  constexpr auto byte_order_mark = "\xef\xbb\xbf"sv;
+
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
 
   TextLayout layout;
   layout.schema.name = name;
   const std::optional<char> declared = take_separator_line(text);
   layout.data_offset = text.data() - head.data();
-  layout.data_line = declared ? 2 : 1;
+  layout.data_line = layout.sample_line = declared ? 2 : 1;
   layout.separator = options.separator ? *options.separator
                      : declared        ? *declared
                                        : guess_separator(text, options);
@@ -163,10 +139,19 @@ std::optional<TextLayout> find_layout(const std::string& name, std::string head,
   try {
     if (!rows.empty()) lay_out(layout, text, rows, options);
   } catch (const Ambiguity& ambiguity) {
-    throw bad_input(
-        fmt::format("{}: {}", layout.schema.place(layout.data_line + ambiguity.line), ambiguity.cause));
+    throw error_for(layout, ambiguity);
   }
   return layout;
+}
+
+char guess_decimal_mark(const TextLayout& layout, std::span<const std::size_t> columns) {
+  std::vector<ColumnMarks> marks;
+  for (const std::size_t column : columns) marks.push_back(layout.marks[column]);
+  try {
+    return choose_decimal_mark(marks, layout.separator);
+  } catch (const Ambiguity& ambiguity) {
+    throw error_for(layout, ambiguity);
+  }
 }
 
 }  // namespace rankwise

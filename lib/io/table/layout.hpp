@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "io/table/decimal_mark.hpp"
 #include "io/table/schema.hpp"
 
 namespace rankwise {
@@ -12,7 +13,9 @@ namespace rankwise {
 struct TextLayout {
   Schema schema;
   char separator = ',';
-  char decimal_mark = '.';  ///< or `either_mark`
+  std::vector<ColumnMarks> marks;
+  char decimal_mark = '.';  ///< settled when the columns are selected
+  std::int64_t sample_line = 1;
   std::int64_t data_offset = 0;
   std::int64_t data_line = 1;
   std::size_t titles = 0;  ///< lines above the table that are neither comments nor empty
@@ -22,5 +25,8 @@ struct TextLayout {
 /// `must_decide`, it returns nothing if they hold too few rows to go by.
 std::optional<TextLayout> find_layout(const std::string& name, std::string head, bool is_whole_input,
                                       bool must_decide, const TableOptions& options);
+
+/// The mark of these columns. Throws `bad_input` if it may as well group thousands.
+char guess_decimal_mark(const TextLayout& layout, std::span<const std::size_t> columns);
 
 }  // namespace rankwise

@@ -155,7 +155,8 @@ class NpySource final : public TableSource {
       const std::size_t column =
           is_text ? selection.texts[slot - selection.numbers.size()] : selection.numbers[slot];
       const Buffer<double>& reals = batch.numbers[slot].reals;
-      if ((!is_text || column == selection.key) && has_nan(reals)) suspects.emplace_back(&reals, column);
+      if ((!is_text || column == selection.key) && find_non_finite(reals) < reals.size())
+        suspects.emplace_back(&reals, column);
     }
     if (suspects.empty()) return;
     std::size_t kept = 0;

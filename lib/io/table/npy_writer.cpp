@@ -6,9 +6,19 @@
 #include "io/table/npy_header.hpp"
 #include "io/table/writer.hpp"
 #include "rankwise/collectives.hpp"
+#include "rankwise/error.hpp"
 
 namespace rankwise {
 namespace {
+
+void make_real_exactly(NumberColumn& column) {
+  for (const std::int64_t value : column.integers) {
+    if (static_cast<__int128_t>(static_cast<double>(value)) == value) continue;
+    throw bad_input("the array must be float64, which would round the integer " + std::to_string(value) +
+                    "; write .csv or .tsv instead");
+  }
+  column.make_real();
+}
 
 class NpyWriter final : public TableWriter {
  public:
@@ -54,7 +64,7 @@ class NpyWriter final : public TableWriter {
   void write_rows(Batch& batch) {
     write_header_once();
     if (*plan_.is_real) {
-      for (NumberColumn& column : batch.numbers) column.make_real();
+      agree(comm_, [&] { std::ranges::for_each(batch.numbers, make_real_exactly); });
       output_.write(interleave(batch, &NumberColumn::reals));
     } else {
       output_.write(interleave(batch, &NumberColumn::integers));

@@ -44,17 +44,15 @@ void TableReader::select(Selection selection) {
     distinct_.numbers.push_back(column);
     is_real_.push_back(distinct_.starts_real(schema().columns[column]));
   }
+  source_->select(distinct_);
 }
 
 bool TableReader::read(Batch& batch) {
   const auto phase = job_.enter(Phase::read);
   throw_if_faulty();
   if (ended_) {
-    if (skipped_rows_ > 0) {
-      job_.note(fmt::format("{}: skipped {} row{} with missing values", schema().name, skipped_rows_,
-                            skipped_rows_ > 1 ? "s" : ""));
-    }
-    skipped_rows_ = 0;
+    note_skipped(std::exchange(skipped_rows_, 0), "row", "with missing values");
+    note_skipped(std::exchange(comments_, 0), "comment", "among the rows; quote a cell that starts with #");
     return false;
   }
   clear(batch);
@@ -70,6 +68,11 @@ bool TableReader::read(Batch& batch) {
   if (skip_missing_) job_.count("skipped_rows", comm_.rank() < accepted ? mine.skipped_rows : 0);
   copy_repeated_columns(batch);
   return true;
+}
+
+void TableReader::note_skipped(std::int64_t count, std::string_view what, std::string_view why) {
+  if (count > 0)
+    job_.note(fmt::format("{}: skipped {} {}{} {}", schema().name, count, what, count > 1 ? "s" : "", why));
 }
 
 void TableReader::throw_if_faulty() const {
@@ -107,6 +110,7 @@ bool TableReader::accept(const ChunkReport& report, Batch* own) {
   position_ = report.end;
   line_ += report.lines;
   skipped_rows_ += report.skipped_rows;
+  comments_ += report.comments;
   ended_ = report.ends_input;
   if (report.cut_short) fault_ = capture_error([&] { source_->read_further(line_); });
   return !ended_ && !report.cut_short;

@@ -41,6 +41,7 @@ class TableReader {
 
  private:
   void clear(Batch& batch) const;
+  void note_skipped(std::int64_t count, std::string_view what, std::string_view why);
   bool accept(const ChunkReport& report, Batch* own);
   void copy_repeated_columns(Batch& batch) const;
 
@@ -58,6 +59,7 @@ class TableReader {
   std::int64_t position_ = 0;
   std::int64_t line_ = 1;
   std::int64_t skipped_rows_ = 0;
+  std::int64_t comments_ = 0;
   bool ended_ = false;
   std::optional<Error> fault_;
 };

@@ -15,13 +15,14 @@ std::size_t count_line_ends(std::string_view text) {
   return count;
 }
 
-bool is_spreadsheet_error(std::string_view text) {
-  constexpr std::array<std::string_view, 7> errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
-                                                   "#NUM!", "#NAME?",  "#NULL!"};
-  return std::ranges::count(errors, text) > 0;
-}
-
 }  // namespace
+
+bool is_spreadsheet_error(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  if (text == "#N/A") return true;
+  const std::size_t last = text.find_first_not_of("#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  return last > 1 && last == text.size() - 1 && (text[last] == '!' || text[last] == '?');
+}
 
 std::string_view Field::unescaped(std::string& storage) const {
   if (!quoted || text.find('"') == std::string_view::npos) return text;
@@ -51,12 +52,14 @@ const char* Splitter::read_quoted(const char* start, Field& field) const {
   return after;
 }
 
-/// A row may start with # too, as in "#ff0000,3", and must not vanish.
+/// A row may start with # too, as in "#ff0000,3" or a spreadsheet's "#####,3", and must not vanish.
 bool Splitter::starts_comment(const char* at) const {
   if (*at != '#') return false;
-  if (at[1] == ' ' || at[1] == '#') return true;
   Field first;
   const char* stop = read_unquoted(at, first);
+  const bool is_narrow_cell =
+      first.text.size() > 2 && first.text.find_first_not_of('#') == std::string_view::npos;
+  if (at[1] == ' ' || (at[1] == '#' && !is_narrow_cell)) return true;
   return !is_spreadsheet_error(first.text) && (separator_ == ' ' || is_line_end(*stop));
 }
 

@@ -33,9 +33,14 @@ struct Record {
 
   /// The number of fields, less the empty ones at the end.
   std::size_t filled_width() const;
+  /// Whether it holds no cell. A lone "" is how pandas writes a missing value in a table of one column.
+  bool is_empty() const { return filled_width() == 0 && !(fields.size() == 1 && fields[0].quoted); }
   /// Whether the line holds nothing at all, not even separators.
   bool is_blank() const { return fields.size() == 1 && fields[0].text.empty() && !fields[0].quoted; }
 };
+
+/// Such as #DIV/0! or #NAME?.
+bool is_spreadsheet_error(std::string_view text);
 
 inline bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 

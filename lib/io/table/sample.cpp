@@ -10,6 +10,11 @@ using Kind = Cell::Kind;
 
 bool is_number_kind(Kind kind) { return kind != Kind::text && kind != Kind::missing; }
 
+/// A formula that failed does not make its column one of text.
+Kind kind_in_sample(std::string_view text) {
+  return is_spreadsheet_error(text) ? Kind::missing : read_cell(text, either_mark).kind;
+}
+
 /// How well one separator explains the sample.
 struct Fit {
   char separator = no_separator;
@@ -65,7 +70,7 @@ std::vector<SampleRow> split_sample(std::string_view text, char separator, std::
     at = row.next;
     line += static_cast<std::int64_t>(row.lines);
     if (at == nullptr || row.filled_width() == 0) continue;
-    for (const Field& field : row.fields) row.kinds.push_back(read_cell(field.text, either_mark).kind);
+    for (const Field& field : row.fields) row.kinds.push_back(kind_in_sample(field.text));
     rows.push_back(std::move(row));
   }
   return rows;

@@ -29,6 +29,7 @@ struct ChunkReport {
   bool ends_input = false;
   std::int64_t lines = 0;
   std::int64_t skipped_rows = 0;
+  std::int64_t comments = 0;
   std::vector<Fault> faults;  ///< at most one, at which the chunk stops
 
   /// The columns that turned from integers to reals here. One that did so for a wide integer is in error,
@@ -42,7 +43,9 @@ struct ChunkReport {
   };
   std::vector<Turn> turns;
 
-  auto fields() { return std::tie(begin, end, cut_short, ends_input, lines, skipped_rows, faults, turns); }
+  auto fields() {
+    return std::tie(begin, end, cut_short, ends_input, lines, skipped_rows, comments, faults, turns);
+  }
 };
 
 /// The work of one round.
@@ -61,6 +64,9 @@ class TableSource {
   virtual const Schema& schema() const = 0;
   virtual std::int64_t first_position() const = 0;
   virtual std::int64_t first_line() const = 0;
+
+  /// Called on all ranks before the first chunk. May throw on all.
+  virtual void select(const Selection& /*selection*/) {}
 
   /// Collective. Adds this rank's chunk to the empty `batch`.
   virtual ChunkReport read_chunk(const ChunkRequest& request, Batch& batch) = 0;

@@ -19,7 +19,6 @@ TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, st
       batch_(batch),
       report_(report),
       splitter_(layout.separator, text.end()),
-      plain_mark_(layout.decimal_mark == ',' ? ',' : '.'),
       targets_(layout.schema.columns.size()) {
   const Selection& selection = request.selection;
   for (std::size_t slot = 0; slot < selection.numbers.size(); ++slot) {
@@ -27,7 +26,10 @@ TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, st
     targets_[selection.numbers[slot]].is_real = request.is_real[slot];
   }
   for (std::size_t slot = 0; slot < selection.texts.size(); ++slot) {
-    targets_[selection.texts[slot]].texts = &batch.texts[slot];
+    const std::size_t column = selection.texts[slot];
+    targets_[column].texts = &batch.texts[slot];
+    targets_[column].has_decimal_commas =
+        layout.decimal_mark == ',' && layout.schema.columns[column].kind != ColumnInfo::Kind::text;
   }
   if (selection.key) targets_[*selection.key].is_key = true;
 }
@@ -59,10 +61,11 @@ TextParser::TextParser(const TextLayout& layout, const ChunkRequest& request, st
                                                                            const char* limit) {
   NumberColumn& column = batch_.numbers.front();
   if (targets_.front().is_real) {
-    at = parse_plain_lines(at, limit, column.reals,
-                           [end = text_.end(), mark = plain_mark_](const char* start, double& value) {
-                             return parse_plain_real(start, end, mark, value);
-                           });
+    at =
+        parse_plain_lines(at, limit, column.reals,
+                          [end = text_.end(), mark = layout_.decimal_mark](const char* start, double& value) {
+                            return parse_plain_real(start, end, mark, value);
+                          });
   } else if (request_.selection.type != NumberType::residue) {
     at = parse_plain_lines(at, limit, column.integers, [](const char* start, std::int64_t& value) {
       return parse_plain_integer(start, value);
@@ -91,9 +94,9 @@ const char* TextParser::parse_plain_number(const char* at, const Target& target)
   const bool quoted = *at == '"';
   const char* start = quoted ? at + 1 : at;
   if (target.is_real) {
-    if (plain_mark_ == layout_.separator && !quoted) return nullptr;
+    if (layout_.decimal_mark == layout_.separator && !quoted) return nullptr;
     double value = 0;
-    at = parse_plain_real(start, text_.end(), plain_mark_, value);
+    at = parse_plain_real(start, text_.end(), layout_.decimal_mark, value);
     target.numbers->reals.push_back(value);
   } else {
     std::int64_t value = 0;
@@ -103,7 +106,7 @@ const char* TextParser::parse_plain_number(const char* at, const Target& target)
     target.numbers->integers.push_back(value);
   }
   if (at == nullptr || (quoted && *at != '"')) return nullptr;
-  if (target.texts != nullptr) store_text({{start, at}, false}, *target.texts);
+  if (target.texts != nullptr) store_text({{start, at}, false}, target);
   return quoted ? at + 1 : at;
 }
 
@@ -113,13 +116,14 @@ const char* TextParser::parse_plain_text(const char* at, const Target& target) {
   const bool may_be_empty_row = field.text.empty() && (target.is_key || request_.selection.numbers.empty());
   if (at == nullptr || may_be_empty_row) return nullptr;
   if (field.quoted && std::ranges::any_of(field.text, is_line_end)) return nullptr;
-  if (target.texts != nullptr) store_text(field, *target.texts);
+  if (target.texts != nullptr) store_text(field, target);
   return at;
 }
 
 /// Numbers get decimal points, so that a table written from these texts has one kind of mark.
-void TextParser::store_text(const Field& field, TextColumn& texts) {
-  const std::size_t comma = layout_.decimal_mark == '.' ? std::string_view::npos : field.text.find(',');
+void TextParser::store_text(const Field& field, const Target& target) {
+  TextColumn& texts = *target.texts;
+  const std::size_t comma = target.has_decimal_commas ? field.text.find(',') : std::string_view::npos;
   if (comma != std::string_view::npos && read_cell(field.text, ',').is_number()) {
     storage_ = field.text;
     storage_[comma] = '.';
@@ -140,8 +144,9 @@ void TextParser::store_text(const Field& field, TextColumn& texts) {
   const std::size_t width = targets_.size();
   // In a table of one column, a blank line is how a spreadsheet saves an empty cell.
   if (record_.is_comment || (record_.is_blank() && width != 1)) {
+    report_.comments += record_.is_comment ? 1 : 0;
     pass_over_lines(1);
-  } else if (record_.filled_width() == 0) {
+  } else if (record_.is_empty()) {
     return parse_empty_rows();
   } else if (record_.fields.size() < width || record_.filled_width() > width) {
     const std::size_t found = record_.fields.size() < width ? record_.fields.size() : record_.filled_width();
@@ -167,7 +172,7 @@ const char* TextParser::parse_empty_rows() {
     at = record_.next;
     if (at == text_.end()) break;
     splitter_.read_record(at, record_);
-  } while (record_.next != nullptr && record_.filled_width() == 0);
+  } while (record_.next != nullptr && record_.is_empty());
 
   if (at == text_.end()) {
     if (!ends_input_) return nullptr;
@@ -198,7 +203,7 @@ void TextParser::parse_fields() {
       report_.faults = {unusable(column)};
       return;
     }
-    if (target.texts != nullptr) store_text(record_.fields[column], *target.texts);
+    if (target.texts != nullptr) store_text(record_.fields[column], target);
   }
   ++batch_.rows;
   pass_over_lines(record_.lines - 1);

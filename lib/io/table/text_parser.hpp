@@ -28,13 +28,14 @@ class TextParser {
     TextColumn* texts = nullptr;
     bool is_real = false;
     bool is_key = false;
+    bool has_decimal_commas = false;
   };
 
   const char* parse_plain_column(const char* at, const char* limit);
   const char* parse_plain_row(const char* at);
   const char* parse_plain_number(const char* at, const Target& target);
   const char* parse_plain_text(const char* at, const Target& target);
-  void store_text(const Field& field, TextColumn& texts);
+  void store_text(const Field& field, const Target& target);
 
   const char* parse_record(const char* at);
   const char* parse_empty_rows();
@@ -51,7 +52,7 @@ class TextParser {
   Batch& batch_;
   ChunkReport& report_;
   Splitter splitter_;
-  char plain_mark_;  ///< the decimal mark that the fast path takes
+
   std::vector<Target> targets_;
   Record record_;
   std::string storage_;

@@ -27,7 +27,11 @@ TextLayout read_layout(SharedInput& input, const TableOptions& options) {
 class TextSource final : public TableSource {
  public:
   TextSource(const Communicator& comm, Job& job, SharedInput& input, const TableOptions& options)
-      : comm_(comm), job_(job), input_(input), layout_(read_layout(input, options)) {
+      : comm_(comm),
+        job_(job),
+        input_(input),
+        layout_(read_layout(input, options)),
+        given_mark_(options.decimal_mark) {
     if (layout_.titles == 0) return;
     job.note(fmt::format("{}: took {} line{} of text above the table for a title", input.name(),
                          layout_.titles, layout_.titles > 1 ? "s" : ""));
@@ -36,6 +40,10 @@ class TextSource final : public TableSource {
   const Schema& schema() const override { return layout_.schema; }
   std::int64_t first_position() const override { return layout_.data_offset; }
   std::int64_t first_line() const override { return layout_.data_line; }
+
+  void select(const Selection& selection) override {
+    layout_.decimal_mark = given_mark_ ? *given_mark_ : guess_decimal_mark(layout_, selection.numbers);
+  }
 
   ChunkReport read_chunk(const ChunkRequest& request, Batch& batch) override {
     input_.report_progress(job_, request.position);
@@ -75,6 +83,7 @@ class TextSource final : public TableSource {
   Job& job_;
   SharedInput& input_;
   TextLayout layout_;
+  std::optional<char> given_mark_;
   std::size_t overlap_ = 1024;
   Buffer<char> buffer_;
 };

@@ -22,7 +22,8 @@ char* write_quoted(char* out, std::string_view cell) {
 
 char* write_text(char* out, std::string_view cell, char separator) {
   if (cell.empty()) return out;
-  bool needs_quotes = is_blank(cell.front()) || is_blank(cell.back()) || cell.front() == '#';
+  bool needs_quotes =
+      is_blank(cell.front()) || is_blank(cell.back()) || cell.starts_with("# ") || cell.starts_with("##");
   for (std::size_t i = 0; i < cell.size(); ++i) {
     const char letter = out[i] = cell[i];
     needs_quotes |= letter == separator || letter == '"' || letter == '\n' || letter == '\r';

@@ -1,6 +1,5 @@
 #include "io/table/vector_checks.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -13,16 +12,19 @@ namespace rankwise::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-bool has_nan(std::span<const double> values) {
+std::size_t find_non_finite(std::span<const double> values) {
   const hn::ScalableTag<double> tag;
   const std::size_t lanes = hn::Lanes(tag);
-  auto all_equal = hn::FirstN(tag, lanes);
-  for (; values.size() >= 2 * lanes; values = values.subspan(2 * lanes)) {
-    const auto first = hn::LoadU(tag, values.data());
-    const auto second = hn::LoadU(tag, values.data() + lanes);
-    all_equal = hn::And(all_equal, hn::And(hn::Eq(first, first), hn::Eq(second, second)));
+  const auto zero_if_finite = [&](std::size_t index)
+                                  HWY_ATTR { return hn::Mul(hn::LoadU(tag, &values[index]), hn::Zero(tag)); };
+  std::size_t index = 0;
+  for (; index + 4 * lanes <= values.size(); index += 4 * lanes) {
+    const auto sum = hn::Add(hn::Add(zero_if_finite(index), zero_if_finite(index + lanes)),
+                             hn::Add(zero_if_finite(index + 2 * lanes), zero_if_finite(index + 3 * lanes)));
+    if (!hn::AllTrue(tag, hn::Eq(sum, sum))) break;
   }
-  return !hn::AllTrue(tag, all_equal) || std::ranges::any_of(values, [](double x) { return std::isnan(x); });
+  while (index < values.size() && std::isfinite(values[index])) ++index;
+  return index;
 }
 
 }  // namespace rankwise::HWY_NAMESPACE
@@ -31,9 +33,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace rankwise {
 
-HWY_EXPORT(has_nan);
+HWY_EXPORT(find_non_finite);
 
-bool has_nan(std::span<const double> values) { return HWY_DYNAMIC_DISPATCH(has_nan)(values); }
+std::size_t find_non_finite(std::span<const double> values) {
+  return HWY_DYNAMIC_DISPATCH(find_non_finite)(values);
+}
 
 }  // namespace rankwise
 #endif

@@ -4,6 +4,7 @@
 
 namespace rankwise {
 
-bool has_nan(std::span<const double> values);
+/// The index of the first infinity or NaN, or else the size.
+std::size_t find_non_finite(std::span<const double> values);
 
 }  // namespace rankwise
