@@ -107,6 +107,8 @@ def whole_process(scratch: Path) -> None:
         "500,000 pairs of 150, score only": [*short, "--score-only"],
         **{f"500,000 pairs of 150, {name}": [*short, "--format", name]
            for name in ["tsv", "sam", "paf", "pair", "fasta"]},
+        "1,000 reads of 150 in 1,000,000 letters, infix": [
+            write_case(scratch, 150, 1000)[0], write_case(scratch, 1_000_000, 1)[1], "--mode", "infix"],
         "One protein of 300 against 100,000, local, best 10": [*search, "--mode", "local", "--best", 10],
     }
     harness.print_whole_process({label: harness.tool("rw-align", *job) for label, job in jobs.items()})

@@ -27,7 +27,7 @@ Share pick_records(int count) {
   }
   Share share;
   share.append(std::move(records));
-  add_reverse_complements(share, false);
+  add_reverse_complements(share);
   return share;
 }
 

@@ -110,3 +110,16 @@ def test_the_extension_picks_the_format(tmp_path):
         assert align(fasta, fasta, "-o", tmp_path / f"out.{extension}").text == ""
         assert (tmp_path / f"out.{extension}").read_text() == align(fasta, fasta, "--format", name).text
     assert ".bam cannot be written" in align(fasta, fasta, "-o", tmp_path / "out.bam").error()
+
+
+def test_names_are_cut_between_letters(tmp_path):
+    fasta = write_fasta(tmp_path / "a.fa", {"x" + "é" * 200: "ACGT"})
+    assert "\nxéééééé            1 ACGT 4\n" in align(fasta, fasta, "--format", "pair").text
+    assert "\nx" + "é" * 126 + "\t0\t" in align(fasta, fasta, "--format", "sam").text
+
+
+def test_a_long_query_with_many_targets_is_written_in_order(tmp_path):
+    query = write_fasta(tmp_path / "q.fa", {"q": "ACGT" * 25_000})
+    targets = write_fasta(tmp_path / "t.fa", {f"t{i}": "ACGT"[:1 + i % 4] for i in range(1500)})
+    rows = table(query, targets, "--mode", "local", ranks=2)
+    assert [(row["target"], row["cigar"]) for row in rows] == [(f"t{i}", f"{1 + i % 4}=") for i in range(1500)]

@@ -22,6 +22,7 @@ def clean(tmp_path):
     CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), CLEAN.rstrip(), CLEAN.lower(), "\ufeff" + CLEAN,
     "\n \n" + CLEAN.replace("\n", " \t\n\n"), "; a comment\n" + CLEAN.replace("AC\n", "AC\n;another\n"),
     "> one first\nACGTA\nCGTAC\n>two\tsecond\nGGT TACA\n", ">one\n  1 acgta cgtac\n>two\nGGTTACA  7\n",
+    CLEAN.replace(">", "\ufeff>"), FASTQ.replace("@t", "\ufeff@t"), CLEAN.replace("AC\n", "AC\n  ; indented\n"),
     FASTQ, FASTQ.replace("\n", "\r\n").rstrip(), FASTQ.replace("+\nIIIII", "+one\nIIIII\n"),
 ])
 def test_layouts_give_the_clean_result(tmp_path, clean, text):
@@ -49,6 +50,7 @@ def test_standard_input_and_gzip(clean, ranks):
     (b">a\nMKL\n>b\nMK\nLJ\n", ":5: record 2 (b): the letter J is not in the matrix"),
     (b"@a\nACGT\n+\nIII\n@b\nAC\n+\nII\n", ":4: record 1 (a): the quality's length differs"),
     (b"@a\nACGT\n+\nII\n@b\nAC\n+\nII\n", ":4: record 1 (a): the quality's length differs"),
+    (b"@a\nACGTACGTAC\n+\nIII\n@b\nAC\n+\nII\n@c\nA\n+\nI\n", ":4: record 1 (a): the quality's length differs"),
     (b"@a\nAC\n+\nII\n@b\nAC\n+\nIII\n", ":8: record 2 (b): the quality's length differs"),
     (b"@a\nAC\n+\nII\n@b\nAC\n", ":7: record 2 (b): the '+' line and the qualities are missing"),
     (b"@a\nAC\n+\nII\nb\nAC\n+\nII\n", ":5: record 2: found 'b' in place of '@NAME'"),

@@ -95,3 +95,14 @@ def test_the_complement_of_rna_is_rna(tmp_path):
     rows = table(write_fasta(tmp_path / "q.fa", {"with_u": "GAAAUC", "without": "GGAAA"}),
                  write_fasta(tmp_path / "t.fa", {"t": "CGAUUUCC"}), "--mode", "infix", "--both-strands")
     assert [(row["strand"], row["cigar"]) for row in rows] == [("-", "6="), ("-", "5=")]
+
+
+def test_a_query_without_t_or_u_pairs_with_each_target_in_its_own_alphabet(tmp_path):
+    targets = write_fasta(tmp_path / "t.fa", {"neither": "CC", "rna": "UUUUGGGCC", "dna": "TTTTGGGCC"})
+    rows = table(write_fasta(tmp_path / "q.fa", {"a": "GGCCCAAAA"}), targets, "--both-strands")
+    assert [row["score"] for row in rows[1:]] == ["9", "9"]
+
+
+def test_nuc44_scores_u_as_t(tmp_path):
+    rna, dna = write_fasta(tmp_path / "r.fa", {"r": "ACGU"}), write_fasta(tmp_path / "d.fa", {"d": "ACGT"})
+    assert [table(rna, other, "--matrix", "NUC.4.4")[0]["score"] for other in (rna, dna)] == ["20", "20"]

@@ -13,7 +13,11 @@ Scoring settle_scoring(Context& context, const Settings& settings, RecordReader&
                        RecordReader& targets) {
   const bool protein = !are_nucleotides(queries.first_letters() + targets.first_letters());
   if (protein && settings.both_strands) {
-    throw bad_input("the input is protein, which has no reverse complement; leave out --both-strands");
+    const RecordReader& reader = are_nucleotides(queries.first_letters()) ? targets : queries;
+    const std::string letters = reader.first_letters();
+    throw bad_input(reader.name() + ": record 1 has the letter " +
+                    letters[letters.find_first_not_of(nucleotide_codes)] +
+                    ", so it is protein, which has no reverse complement; leave out --both-strands");
   }
   Scoring scoring = choose_scoring(context.comm, settings.scoring, settings.mode, protein);
   queries.restrict_letters(alphabet_for(scoring, settings.both_strands));
@@ -32,13 +36,13 @@ void run(Context& context, const Settings& settings) {
   RecordReader query_reader(comm, job, settings.query_path);
   RecordReader target_reader(comm, job, settings.target_path);
   const Scoring scoring = settle_scoring(context, settings, query_reader, target_reader);
-  const bool rna = looks_like_rna(query_reader.first_letters() + target_reader.first_letters());
+
   RecordQueue queries(comm, job, query_reader);
   RecordQueue targets(comm, job, target_reader);
 
   Aligner aligner(scoring, settings.mode);
   Dealer dealer(comm, job, aligner, settings.algorithm);
-  Reporter reporter(comm, job, dealer, {&format, settings.selection, settings.both_strands, rna},
+  Reporter reporter(comm, job, dealer, {&format, settings.selection, settings.both_strands},
                     [&](std::string_view text) { context.output.write(text); });
   const Pairing pairing = {comm, job, queries, targets, reporter};
   settings.zip ? align_zipped(pairing) : align_all(pairing);

@@ -3,6 +3,7 @@
 #include "align/core/batcher.hpp"
 #include "align/core/tiled.hpp"
 #include "align/core/wavefront.hpp"
+#include "align/core/windows.hpp"
 #include "cases.hpp"
 
 namespace rankwise::align {
@@ -78,6 +79,27 @@ TEST(Kernels, BatchesMatchTheReference) {
     offered += std::ssize(items);
   });
   EXPECT_GT(solved, offered * 3 / 4);
+}
+
+// The target holds several copies of the query, so that windows tie and copies straddle their ends.
+TEST(Aligner, WindowsMatchTheReference) {
+  int windowed = 0;
+  check_on_all_targets(1, [&](RandomCase& random) {
+    const std::string query = random.letters(random.between(1, 40));
+    const std::string copy = random.relative_of(query, random.any_divergence());
+    std::string target;
+    for (const int length = random.between(2100, 4000); std::ssize(target) < length;) {
+      target += random.letters(random.one_of({0, 30, random.between(900, 1024)}));
+      target += random.between(0, 1) == 0 ? copy : random.relative_of(query, 20);
+    }
+    const std::vector<Pair> pairs{{query, target}, {copy, target}};
+    windowed += suits_windows(Model(random.scoring, random.mode), pairs[0]) ? 1 : 0;
+    const Detail detail = random.any_detail();
+    std::vector<Alignment> found(pairs.size());
+    Aligner(random.scoring, random.mode).align(pairs, detail, found);
+    for (std::size_t k = 0; k < pairs.size(); ++k) random.check(pairs[k], detail, found[k]);
+  });
+  EXPECT_GT(windowed, 20);
 }
 
 TEST(Aligner, MixedPairsMatchTheReference) {

@@ -1,5 +1,5 @@
 // The choice of kernel. The wavefront goes first and gives up early on all but near-identical pairs. Short
-// pairs then share vector lanes in batches, and the rest go by tiles.
+// pairs then share vector lanes in batches, as do the windows of a long target, and the rest go by tiles.
 #include "align/core/aligner.hpp"
 
 #include "align/core/batcher.hpp"
@@ -7,6 +7,7 @@
 #include "align/core/tiled.hpp"
 #include "align/core/traceback.hpp"
 #include "align/core/wavefront.hpp"
+#include "align/core/windows.hpp"
 #include "rankwise/collectives.hpp"
 
 namespace rankwise::align {
@@ -45,10 +46,13 @@ class Aligner::Kernels {
 
   void align(std::span<const Pair> pairs, Detail detail, std::span<Alignment> results) {
     const bool many = pairs.size() >= 8;
+    std::vector<std::size_t> windowed;
     items_.clear();
     for (std::size_t k = 0; k < pairs.size(); ++k) {
       if (align_if_empty(pairs[k], detail, results[k])) continue;
-      if (many && batcher_.accepts(pairs[k])) {
+      if (suits_windows(model_, pairs[k])) {
+        windowed.push_back(k);
+      } else if (many && batcher_.accepts(pairs[k])) {
         if (!try_before_batch(pairs[k], detail, results[k])) items_.push_back({pairs[k], &results[k]});
       } else if (try_wavefront(pairs[k], detail, tile_rival(1), results[k]) == WavefrontOutcome::gave_up) {
         align_alone(pairs[k], detail, results[k]);
@@ -58,6 +62,11 @@ class Aligner::Kernels {
     for (const BatchItem& item : items_) {
       item.solved ? void(++counts_.batched) : align_alone(item.pair, detail, *item.result);
     }
+    if (windowed.empty()) return;
+    const Counts before = counts_;
+    align_by_windows(model_, pairs, windowed, detail, std::bind_front(&Kernels::align, this), results);
+    counts_ = before;
+    counts_.batched += std::ssize(windowed);
   }
 
   Alignment align_together(const Communicator& comm, Job& job, Pair pair, Detail detail, bool by_scan) {

@@ -81,7 +81,8 @@ class StripPass {
       return alive({0, column}, model_.border_score({0, column}));
     };
     const auto columns = std::views::iota(std::int64_t{1}, pair_.columns() + 1);
-    last_alive_ = std::ranges::partition_point(columns, is_alive) - columns.begin();
+    last_alive_ =
+        static_cast<std::int64_t>(std::ranges::partition_point(columns, is_alive) - columns.begin());
     column_ = 0;
     above_complete_ = true;
     set_to_left_column(model_, rows_, memory_.left);

@@ -6,9 +6,30 @@
 
 #include "align/output/sam_references.hpp"
 #include "align/scoring/nucleotides.hpp"
+#include "rankwise/collectives.hpp"
 #include "rankwise/error.hpp"
 
 namespace rankwise::align {
+namespace {
+
+/// No format writes more than a few bytes for each letter of a pair.
+std::vector<std::span<const Hit>> slice_by_output(std::span<const Hit> hits, const Format& format) {
+  constexpr std::size_t most_letters = 64U << 20;
+  if (format.detail == Detail::score_only) return {hits};
+  std::vector<std::span<const Hit>> slices;
+  while (!hits.empty()) {
+    std::size_t count = 0;
+    for (std::size_t letters = 0; count < hits.size() && letters < most_letters; ++count) {
+      const Hit& hit = hits[count];
+      letters += hit.query->letters.size() + (hit.target != nullptr ? hit.target->letters.size() : 0);
+    }
+    slices.push_back(hits.first(count));
+    hits = hits.subspan(count);
+  }
+  return slices;
+}
+
+}  // namespace
 
 void Reporter::list_targets(std::span<Share> targets) {
   const auto phase = job_.enter(Phase::write);
@@ -22,7 +43,7 @@ void Reporter::list_targets(std::span<Share> targets) {
 }
 
 void Reporter::add_strands(Share& queries) const {
-  if (request_.both_strands) add_reverse_complements(queries, request_.rna);
+  if (request_.both_strands) add_reverse_complements(queries);
 }
 
 void Reporter::report_queries(const Share& queries, std::span<Hit> hits, std::size_t per_query) {
@@ -39,7 +60,7 @@ void Reporter::score(std::span<Hit> hits) {
   pairs_.clear();
   for (const Hit& hit : hits) pairs_.push_back({hit.query->letters, hit.target->letters});
   if (request_.both_strands) {
-    for (const Hit& hit : hits) pairs_.push_back({hit.query->reverse_complement, hit.target->letters});
+    for (const Hit& hit : hits) pairs_.push_back({hit.reverse_letters(), hit.target->letters});
   }
   const std::span<const Alignment> results = dealer_.align(pairs_, Detail::score_only);
   for (std::size_t i = 0; i < hits.size(); ++i) {
@@ -57,7 +78,19 @@ void Reporter::conclude(const Record& query, std::span<const Hit> hits, std::vec
   if (!primary) kept.push_back({.query = &query});
 }
 
+// Where the text could be too large, the ranks write in turn and in slices. The dealer still spreads the
+// work.
 void Reporter::write(std::span<const Hit> hits, bool scored) {
+  const std::vector<std::span<const Hit>> slices = slice_by_output(hits, *request_.format);
+  const std::vector<std::size_t> counts = all_gather(comm_, slices.size());
+  if (std::ranges::max(counts) <= 1) return write_slice(hits, scored);
+  for (int rank = 0; rank < comm_.size(); ++rank) {
+    for (std::size_t k = 0; k < counts[rank]; ++k)
+      write_slice(rank == comm_.rank() ? slices[k] : hits.first(0), scored);
+  }
+}
+
+void Reporter::write_slice(std::span<const Hit> hits, bool scored) {
   const Format& format = *request_.format;
   const auto needs_aligning = [&](const Hit& hit) {
     return hit.target != nullptr && !(scored && format.detail == Detail::score_only);

@@ -15,7 +15,6 @@ struct Request {
   const Format* format = &tsv_format;
   Selection selection{};
   bool both_strands = false;
-  bool rna = false;  ///< see `add_reverse_complements`
 
   /// Whether a query's hits are compared with each other.
   bool ranks_hits() const { return selection.best || format->is_sam; }
@@ -57,6 +56,7 @@ class Reporter {
   void write(std::span<const Hit> hits, bool scored);
 
  private:
+  void write_slice(std::span<const Hit> hits, bool scored);
   void emit(const std::function<void()>& fill_text);
 
   const Communicator& comm_;

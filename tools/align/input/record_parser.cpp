@@ -38,6 +38,21 @@ std::string explain_at_start(int byte) {
                      show(byte));
 }
 
+/// Tells the lines of a wrapped quality from those of the next record, which a short quality runs into.
+class SwallowedLines {
+ public:
+  void add(std::string_view line) {
+    if (name_ && line.starts_with('+') && (line.size() == 1 || line.substr(1) == *name_)) complete_ = true;
+    if (line.starts_with('@')) name_ = line.substr(1);
+  }
+
+  bool has_header_and_plus_line() const { return complete_; }
+
+ private:
+  std::optional<std::string> name_;
+  bool complete_ = false;
+};
+
 /// For letters and '*'. Without branches, so that the loop is vectorised.
 void make_upper_case(std::span<char> letters) {
   for (char& letter : letters) letter = static_cast<char>(letter - (letter >= 'a' ? 'a' - 'A' : 0));
@@ -92,7 +107,11 @@ void RecordParser::read_record(std::string& text) {
   const bool is_fastq = marker_ == '@';
   for (int first = cursor_.peek(); first != marker_ && first != end_of_text; first = cursor_.peek()) {
     if (is_fastq && first == '+') break;
-    first == ';' && !is_fastq ? cursor_.skip_line() : read_sequence_line(text);
+    if (first != 0xEF) {
+      read_sequence_line(text);
+    } else if (!cursor_.skip_byte_order_mark()) {
+      fail(explain_in_sequence(first));
+    }
   }
   entry_.quality = text.size();
   make_upper_case(std::span(text).subspan(entry_.letters));
@@ -124,6 +143,8 @@ void RecordParser::read_sequence_line(std::string& text) {
     const int next = cursor_.peek();
     if (std::isalpha(next) != 0 || next == '*') {
       meet_letter(static_cast<char>(std::toupper(next)));
+    } else if (next == ';' && marker_ == '>' && text.size() == line_start) {
+      return cursor_.skip_line();
     } else if (blanks.contains(next)) {
       cursor_.skip(blanks);
     } else if (digits.contains(next) && text.size() == word_start) {
@@ -146,14 +167,19 @@ void RecordParser::read_quality(std::string& text) {
   const std::size_t letters = entry_.quality - entry_.letters;
   int lines = 0;
   bool line_ended = true;
+  SwallowedLines swallowed;
   for (; line_ended && text.size() - entry_.quality < letters && cursor_.peek() != end_of_text; ++lines) {
+    if (swallowed.has_header_and_plus_line()) break;
+    const std::size_t start = text.size();
     append_run(quality_bytes, text, entry_.quality);
+    if (lines > 0) swallowed.add(std::string_view(text).substr(start));
     if (blanks.contains(cursor_.peek())) cursor_.skip(blanks);
     line_ended = cursor_.accept_line_end();
   }
   if (!line_ended && lines == 1)
     fail("qualities must be characters from ! to ~, with no blanks between them");
   skip_blank_lines();
+  cursor_.skip_byte_order_mark();
   // A quality line that is too short swallows the next header, and may reach the right count with it.
   const bool out_of_step = lines != 1 && cursor_.peek() != '@' && cursor_.peek() != end_of_text;
   if (!line_ended || out_of_step || text.size() - entry_.quality != letters) {

@@ -21,6 +21,7 @@ struct Record {
   std::string_view quality{};  ///< empty for FASTA
   Place place{};
   std::string_view reverse_complement{};  ///< only of a query that is tried on both strands
+  std::string_view rna_complement{};      ///< the same with U for T, if the query has neither of its own
 };
 
 /// Records packed into one string, as they are parsed and as they travel between ranks.

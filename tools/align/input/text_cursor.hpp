@@ -34,9 +34,8 @@ class TextCursor {
     return true;
   }
 
-  void skip_byte_order_mark() {
-    if (accept(0xEF) && accept(0xBB)) accept(0xBF);
-  }
+  /// Files joined by `cat` have one before any header.
+  bool skip_byte_order_mark() { return accept(0xEF) && accept(0xBB) && accept(0xBF); }
 
   /// Passes a run of the set's members, and hands it to `consume` in one or more parts.
   template <class Consume>

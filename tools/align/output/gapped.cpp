@@ -4,6 +4,7 @@
 
 #include "align/output/cigar.hpp"
 #include "align/output/formats.hpp"
+#include "io/utf8.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -65,8 +66,9 @@ class BlockLines {
     const std::string first = std::to_string(letters > 0 ? last_ + step_ : last_);
     last_ += step_ * letters;
     const std::size_t name_width = margin_width - 1 - first.size();
-    const std::string_view name = name_.substr(0, std::min<std::size_t>(name_width - 1, 13));
-    (text << name).repeat(' ', name_width - name.size()) << first << ' ' << part << ' ' << last_ << '\n';
+    const std::string_view name = first_letters(name_, std::min<std::size_t>(name_width - 1, 13));
+    (text << name).repeat(' ', name_width - count_letters(name))
+        << first << ' ' << part << ' ' << last_ << '\n';
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "align/core/alignment.hpp"
 #include "align/input/records.hpp"
+#include "align/scoring/nucleotides.hpp"
 
 namespace rankwise::align {
 
@@ -14,7 +15,11 @@ struct Hit {
   bool secondary = false;  ///< in SAM, not the query's best
 
   char strand() const { return reverse ? '-' : '+'; }
-  std::string_view query_letters() const { return reverse ? query->reverse_complement : query->letters; }
+  std::string_view query_letters() const { return reverse ? reverse_letters() : query->letters; }
+  std::string_view reverse_letters() const {
+    const bool as_rna = !query->rna_complement.empty() && looks_like_rna(target->letters);
+    return as_rna ? query->rna_complement : query->reverse_complement;
+  }
 
   /// An alignment's query range on the forward strand.
   Range forward(Range aligned) const {

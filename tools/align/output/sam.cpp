@@ -3,6 +3,7 @@
 
 #include "align/output/cigar.hpp"
 #include "align/output/formats.hpp"
+#include "io/utf8.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::int32_t max_run_length = (1 << 28) - 1;
 Text& write_name(Text& text, std::string_view name) {
   const bool like_header = name.starts_with('@');
   if (like_header) text << '_';
-  return text << name.substr(0, max_name_length).substr(like_header ? 1 : 0);
+  return text << first_letters(name, max_name_length).substr(like_header ? 1 : 0);
 }
 
 void write_letters_and_quality(Text& text, std::string_view letters, std::string_view quality, bool reverse) {

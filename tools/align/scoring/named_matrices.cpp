@@ -109,6 +109,12 @@ constexpr Triangle triangles[] = {
      "-2 -2 -2 -2 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1"},
 };
 
+void score_u_as_t(SubstitutionMatrix& matrix) {
+  matrix.letters += 'U';
+  for (auto& row : matrix.scores) row[letter_code('U')] = row[letter_code('T')];
+  matrix.scores[letter_code('U')] = matrix.scores[letter_code('T')];
+}
+
 SubstitutionMatrix unfold(const Triangle& triangle) {
   SubstitutionMatrix matrix{std::string(triangle.letters)};
   std::istringstream scores(triangle.scores);
@@ -120,6 +126,7 @@ SubstitutionMatrix unfold(const Triangle& triangle) {
       matrix.scores[b][a] = matrix.scores[a][b];
     }
   }
+  if (triangle.letters != amino_acids) score_u_as_t(matrix);
   return matrix;
 }
 

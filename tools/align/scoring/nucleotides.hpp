@@ -19,7 +19,7 @@ constexpr bool looks_like_rna(std::string_view letters) {
 }
 
 /// Fills in each record's `reverse_complement`. A pairs with T in a record that has a T, and with U in one
-/// that has only U; `rna` decides for a record that has neither.
-void add_reverse_complements(Share& share, bool rna);
+/// that has only U; a record with neither gets both complements, for its targets to choose from.
+void add_reverse_complements(Share& share);
 
 }  // namespace rankwise::align

@@ -367,7 +367,9 @@ std::optional<WavefrontCosts> WavefrontCosts::of(const Model& model) {
                        2 * scoring.gap_extend + per_column,
                        per_row};
   const auto all = {&costs.mismatch, &costs.open, &costs.insertion, &costs.deletion, &costs.free_letter};
+
   for (const int* cost : all) costs.divisor = std::gcd(costs.divisor, *cost);
+  costs.divisor = std::max<Score>(costs.divisor, 1);
   for (int* cost : all) *cost /= static_cast<int>(costs.divisor);
   if (std::max(costs.mismatch, costs.open + costs.deletion) > dearest) return std::nullopt;
   return costs;
