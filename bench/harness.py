@@ -8,16 +8,17 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, TypeVar
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(os.environ.get("RANKWISE_BIN", ROOT / "build" / "bin"))
 
 Command = Sequence[object]
 Stats = dict[str, Any]
+T = TypeVar("T")
 
 
 @dataclass
@@ -65,6 +66,37 @@ def stats(command: Command, runs: int = 1) -> Stats:
     return sorted(results, key=lambda result: float(result["seconds"]["total"]))[(runs - 1) // 2]
 
 
+def time_call(work: Callable[[], T], runs: int = 3) -> tuple[T, float]:
+    """A peer in Python: its result, and the median of its seconds."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return result, statistics.median(times)
+
+
+def compiled_peer(*arguments: object, runs: int = 3) -> tuple[str, float]:
+    """The same for a peer in bench/loops."""
+    words = list(map(str, tool("bench-loops", *arguments)))
+    outputs = [subprocess.check_output(words, text=True).split() for _ in range(runs)]
+    return outputs[0][0], statistics.median(float(output[1]) for output in outputs)
+
+
+def write_column(path: Path, values: Any) -> Path:
+    path.write_text("\n".join(map(str, values.tolist())))
+    return path
+
+
+def race_row(label: str, peer_name: str, peer_seconds: float, goal: float, command: Command, result: Path) -> list[str]:
+    """A row under RACE_HEADER. The goal is for the computation; the whole process also reads and writes `result`."""
+    computing = statistics.median(stats([*command, "-o", result])["seconds"]["compute"] for _ in range(3))
+    whole = measure([*command, "-o", result], runs=3, creates=result)
+    speedup = peer_seconds / computing
+    return [label, seconds(computing), f"{peer_name}, {seconds(peer_seconds)}", ratio(speedup),
+            at_least(speedup, goal), seconds(whole.seconds), megabytes(whole.peak_bytes)]
+
+
 def scaling_row(label: str, name: str, arguments: Command, goal: Optional[float], runs: int = 5) -> list[str]:
     """A row under SCALING_HEADER: two ranks against one, by `seconds.total`."""
     one, two = (stats(tool(name, *arguments, ranks=ranks), runs)["seconds"]["total"] for ranks in (1, 2))
@@ -88,6 +120,13 @@ def balance_row(label: str, name: str, arguments: Command, idle_arguments: Comma
     return [label, *map(ratio, shares), verdict("2x", max(shares) <= 2), sent]
 
 
+def print_ranks(name: str, label: str, arguments: Command, idle_arguments: Command) -> None:
+    print_table("Two ranks against one", SCALING_HEADER, [scaling_row(label, name, arguments, goal=None, runs=3)])
+    print_table("Balance on 16 oversubscribed ranks, against an even share", BALANCE_HEADER,
+                [balance_row(label, name, arguments, idle_arguments)])
+
+
+RACE_HEADER = ["Case", "Computation", "Peer", "Speed-up", "Goal", "Whole process", "Peak"]
 SCALING_HEADER = ["Job", "1 rank", "2 ranks", "Speed-up", "Goal"]
 BALANCE_HEADER = ["Job", "Busiest CPU", "Busiest memory", "Goal", "Sent at 4 / 16 / 64 ranks"]
 
@@ -97,7 +136,7 @@ def verdict(goal: str, met: bool) -> str:
 
 
 def at_least(value: float, goal: float) -> str:
-    return verdict(f"{goal:g}x", value >= goal)
+    return verdict(f"{goal:.2g}x", value >= goal)
 
 
 def ratio(value: float) -> str:

@@ -28,3 +28,13 @@ function(rankwise_tool name)
   add_dependencies(tools rw-${name})
   install(TARGETS rw-${name})
 endfunction()
+
+# Highway, for kernels that keep vectors in arrays, which rules out targets whose vectors have no fixed size.
+# They need at least 128 bits: SSSE3 on x86, and Highway's emulation where it knows no instruction set.
+add_library(rankwise_vectors INTERFACE)
+target_link_libraries(rankwise_vectors INTERFACE hwy::hwy)
+target_compile_definitions(rankwise_vectors INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)" HWY_BROKEN_EMU128=0)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(rankwise_vectors INTERFACE -mssse3)
+endif()

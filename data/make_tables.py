@@ -1,5 +1,6 @@
 """Writes the example tables beside this file. All figures are made up."""
 
+import math
 import random
 from pathlib import Path
 
@@ -19,6 +20,12 @@ def main() -> None:
     write("savings.tsv", ["year\tgrowth\tdeposit"] + [
         f"{year}\t{1 + draw.randrange(1, 8) / 100:.2f}\t{100 * draw.randrange(5, 15)}" for year in range(1, 9)])
     write("fibonacci.txt", ["# The powers of this matrix hold the Fibonacci numbers."] + ["1 1 1 0"] * 20)
+    write("exp-series.txt", ["# The Taylor series of exp"] + [f"1/{math.factorial(n)}" for n in range(20)])
+    write("folders.tsv", ["id\tparent\tmegabytes"] + [
+        f"{folder}\t{folder.rpartition('/')[0] or '-'}\t{draw.randrange(1, 500)}"
+        for folder in ["home", "home/runs", "home/runs/a", "home/runs/b", "home/papers"]])
+    write("clade.nwk", ["((wren:0.5,finch:0.25)songbirds:1,('snowy owl':0.75,hawk:1):0.5)birds;"])
+    write("sightings.csv", ["id,seen"] + [f"{bird},{draw.randrange(1, 20)}" for bird in ["wren", "finch", "wren"]])
 
 
 if __name__ == "__main__":

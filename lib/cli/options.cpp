@@ -1,5 +1,7 @@
 #include "cli/options.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace rankwise {
@@ -14,6 +16,28 @@ Option file_option(std::string name, std::string& path, std::string help, Option
 }
 
 }  // namespace
+
+__int128_t parse_whole_number(std::string_view text, __int128_t low, __int128_t high) {
+  const auto refusal = [&] { return bad_input(fmt::format("give a whole number from {} to {}", low, high)); };
+  constexpr __int128_t beyond = __int128_t{1} << 100;
+  const auto read_digits = [&](std::string_view digits) {
+    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) throw refusal();
+    __int128_t value = 0;
+    for (const char digit : digits) value = std::min(10 * value + (digit - '0'), beyond);
+    return value;
+  };
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
+  __int128_t value = read_digits(text.substr(0, mark));
+  std::string_view exponent = mark < text.size() ? text.substr(mark + 1) : "0";
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  for (auto zeros = std::min<__int128_t>(read_digits(exponent), 40); zeros > 0; --zeros)
+    value = std::min(10 * value, beyond);
+  if (negative) value = -value;
+  if (value < low || value > high) throw refusal();
+  return value;
+}
 
 Option flag_option(std::string name, bool& target, std::string help) {
   return {std::move(name), "", std::move(help), [&target](const std::string&) { target = true; }};

@@ -1,7 +1,6 @@
 // A tool's command line as a table. Each entry stores into a variable, whose initial value is the default.
 #pragma once
 
-#include <charconv>
 #include <concepts>
 #include <functional>
 #include <limits>
@@ -26,6 +25,11 @@ struct Option {
   const std::string* path = nullptr;  ///< of a file, so that the runner can keep outputs off inputs
 };
 
+inline Option required(Option option) {
+  option.required = true;
+  return option;
+}
+
 Option flag_option(std::string name, bool& target, std::string help);
 
 Option text_option(std::string name, std::string value_name, std::string& target, std::string help);
@@ -39,18 +43,15 @@ Option input_option(std::string name, std::string& path, std::string help);
 
 Option output_option(std::string name, std::string& path, std::string help);
 
+/// Reads digits, which may be followed by an exponent as in 1e8. Throws `bad_input`.
+__int128_t parse_whole_number(std::string_view text, __int128_t low, __int128_t high);
+
 /// A whole number from `low` to `high`. `target` is a `T` or an optional one.
 template <std::integral T, class Target>
 Option integer_option(std::string name, std::string value_name, Target& target, T low, T high,
                       std::string help) {
   auto store = [&target, low, high](const std::string& text) {
-    T value = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end || value < low || value > high) {
-      throw bad_input("give a whole number from " + std::to_string(low) + " to " + std::to_string(high));
-    }
-    target = value;
+    target = static_cast<T>(parse_whole_number(text, low, high));
   };
   return {std::move(name), std::move(value_name), std::move(help), store};
 }

@@ -30,11 +30,28 @@ inline std::vector<Option> table_input_options(TableOptions& table) {
                           "The input's decimal mark (default: detected)")};
 }
 
+inline Option modulus_option(std::optional<std::uint64_t>& modulus) {
+  return integer_option<std::uint64_t>("--mod", "M", modulus, 1, UINT64_MAX,
+                                       "Work modulo M, which is below 2^64");
+}
+
+inline Option float_option(bool& as_float) {
+  return flag_option("--float", as_float, "Work in float64 even on exact numbers");
+}
+
 /// --format, which overrides `table_format_of`.
 inline Option table_format_option(std::optional<TableFormat>& format) {
   return choice_option<TableFormat>(
       "--format", format, {{"tsv", TableFormat::tsv}, {"csv", TableFormat::csv}, {"npy", TableFormat::npy}},
       "The output's format (default: by the extension of -o, else tsv)");
+}
+
+/// A tool's own options, followed by those for the tables that it reads and writes.
+inline std::vector<Option> with_table_options(std::vector<Option> options, TableOptions& table,
+                                              std::optional<TableFormat>& format) {
+  std::ranges::move(table_input_options(table), std::back_inserter(options));
+  options.push_back(table_format_option(format));
+  return options;
 }
 
 }  // namespace rankwise

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
-#include <numeric>
 
 #include "rankwise/collectives.hpp"
 #include "rankwise/messages.hpp"
@@ -97,7 +96,7 @@ OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::stri
   const auto unreachable = capture_error([&] {
     if (!comm_.is_root()) file_ = File::open_to_write(shared_path, path);
   });
-  by_offset_ = all_reduce(comm_, unreachable ? 1 : 0, Sum<int>{}) == 0;
+  by_offset_ = !on_any_rank(comm_, unreachable.has_value());
 }
 
 void OrderedOutput::write(std::string_view piece) {
@@ -117,9 +116,7 @@ void OrderedOutput::expect(std::int64_t bytes) {
 }
 
 void OrderedOutput::write_at_offsets(std::string_view piece) {
-  const auto sizes = all_gather<std::int64_t>(comm_, std::ssize(piece));
-  const std::int64_t offset = std::reduce(sizes.begin(), sizes.begin() + comm_.rank(), size_);
-  size_ = std::reduce(sizes.begin(), sizes.end(), size_);
+  const std::int64_t offset = place_in_order(comm_, std::ssize(piece), size_).begin;
   agree(comm_, [&] { file_.write_at(offset, piece); });
 }
 

@@ -23,7 +23,7 @@ SharedInput::SharedInput(const Communicator& comm, const std::string& path) : co
     if (!comm_.is_root()) file_ = File::open_to_read(path);
   });
   const bool differs = unreachable || file_->size() != *size_;
-  by_offset_ = all_reduce(comm_, differs ? 1 : 0, Sum<int>{}) == 0;
+  by_offset_ = !on_any_rank(comm_, differs);
 }
 
 std::size_t SharedInput::read(std::int64_t offset, std::span<char> buffer) {

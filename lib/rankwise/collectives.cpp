@@ -85,6 +85,13 @@ std::vector<Bytes> all_gather_bytes(const Communicator& comm, const Bytes& mine)
   return messages;
 }
 
+Range place_in_order(const Communicator& comm, std::int64_t count, std::int64_t& end) {
+  const std::vector<std::int64_t> counts = all_gather(comm, count);
+  const std::int64_t begin = std::reduce(counts.begin(), counts.begin() + comm.rank(), end);
+  end = std::reduce(counts.begin(), counts.end(), end);
+  return {begin, begin + count};
+}
+
 std::vector<Bytes> all_to_all_bytes(const Communicator& comm, std::vector<Bytes> outgoing) {
   if (std::ssize(outgoing) != comm.size()) throw std::invalid_argument("all_to_all needs one entry per rank");
   barrier(comm);

@@ -7,6 +7,7 @@
 
 #include "rankwise/communicator.hpp"
 #include "rankwise/operators.hpp"
+#include "rankwise/partition.hpp"
 #include "rankwise/wire.hpp"
 
 namespace rankwise {
@@ -51,6 +52,9 @@ std::vector<T> all_gather(const Communicator& comm, const T& value) {
   return detail::unpack_each<T>(all_gather_bytes(comm, pack(value)));
 }
 
+/// Where this rank's `count` items go when all ranks append theirs in order at `end`, which moves past them.
+Range place_in_order(const Communicator& comm, std::int64_t count, std::int64_t& end);
+
 /// Sends `outgoing[r]` to rank r, and returns what each rank sent here. A rank's own entry is only moved.
 template <class T>
 std::vector<T> all_to_all(const Communicator& comm, std::vector<T> outgoing) {
@@ -61,6 +65,11 @@ std::vector<T> all_to_all(const Communicator& comm, std::vector<T> outgoing) {
   std::vector<T> incoming = detail::unpack_each<T>(all_to_all_bytes(comm, std::move(messages)));
   incoming[comm.rank()] = std::move(own);
   return incoming;
+}
+
+/// Whether `holds` is true on any rank.
+inline bool on_any_rank(const Communicator& comm, bool holds) {
+  return std::ranges::max(all_gather(comm, holds ? 1 : 0)) != 0;
 }
 
 /// All ranks' values combined from left to right, with the same result on every rank. Meant for small values:

@@ -42,6 +42,17 @@ ValueOf<Op> fold(const Values& values, const Op& op) {
   return total;
 }
 
+/// `value` combined with itself `count` times, in O(log count) steps.
+template <Operator Op>
+ValueOf<Op> power(ValueOf<Op> value, __uint128_t count, const Op& op) {
+  ValueOf<Op> total = op.identity();
+  for (; count > 0; count >>= 1) {
+    if ((count & 1) != 0) total = op(total, value);
+    if (count > 1) value = op(value, value);
+  }
+  return total;
+}
+
 /// The common part of the commutative operators on numbers.
 template <class T>
 struct CommutativeOn {

@@ -25,6 +25,12 @@ constexpr Range block_range(std::int64_t count, int parts, int part) {
   return {start(part), start(part + 1)};
 }
 
+/// The same, with every cut at a multiple of `unit`.
+constexpr Range block_range(std::int64_t count, int parts, int part, std::int64_t unit) {
+  const Range units = block_range((count + unit - 1) / unit, parts, part);
+  return {std::min(units.begin * unit, count), std::min(units.end * unit, count)};
+}
+
 /// The part whose `block_range` contains `index`.
 constexpr int block_owner(std::int64_t count, int parts, std::int64_t index) {
   const std::int64_t short_size = count / parts;

@@ -10,7 +10,8 @@
 #include <functional>
 #include <span>
 
-#include "rankwise/communicator.hpp"
+#include "rankwise/collectives.hpp"
+#include "rankwise/messages.hpp"
 #include "rankwise/operators.hpp"
 #include "rankwise/wire.hpp"
 
@@ -70,6 +71,17 @@ void inclusive_scan_in_place(const Communicator& comm, std::span<ValueOf<Op>> va
                              Collective collective = Collective::mpi) {
   ValueOf<Op> carry = exclusive_scan(comm, fold(values, op), op, collective);
   for (auto& value : values) value = carry = op(carry, value);
+}
+
+/// Runs `step`, which changes `state`, on each rank in turn, and leaves the last state on all. It serves what
+/// is not associative, and its time grows with the rank count.
+template <class State, class Step>
+void relay(const Communicator& comm, State& state, Step step) {
+  const int last = comm.size() - 1;
+  if (!comm.is_root()) state = receive<State>(comm, comm.rank() - 1);
+  step();
+  if (comm.rank() < last) send(comm, comm.rank() + 1, state);
+  broadcast(comm, state, last);
 }
 
 }  // namespace rankwise

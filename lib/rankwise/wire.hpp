@@ -2,6 +2,9 @@
 // struct lists its fields:
 //
 //   struct Named { std::string name; double value; auto fields() { return std::tie(name, value); } };
+//
+// A type that hides its memory has `flatten()`, which returns a value that can travel, and `restore` from
+// that.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +25,7 @@ namespace detail {
 
 /// Calls `transfer(address, bytes)` on each run of raw bytes in `value`. Packing and unpacking are this one
 /// walk: a length is transferred before its elements, and the container is then resized to it.
-template <class T, class Transfer>
+template <bool Unpacking, class T, class Transfer>
 void walk(T& value, Transfer& transfer) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     transfer(&value, sizeof(T));
@@ -33,10 +36,14 @@ void walk(T& value, Transfer& transfer) {
     if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
       if (length > 0) transfer(value.data(), length * sizeof(typename T::value_type));
     } else {
-      for (auto& element : value) walk(element, transfer);
+      for (auto& element : value) walk<Unpacking>(element, transfer);
     }
+  } else if constexpr (requires { value.flatten(); }) {
+    auto flat = value.flatten();
+    walk<Unpacking>(flat, transfer);
+    if constexpr (Unpacking) value.restore(flat);
   } else {
-    std::apply([&](auto&... field) { (walk(field, transfer), ...); }, value.fields());
+    std::apply([&](auto&... field) { (walk<Unpacking>(field, transfer), ...); }, value.fields());
   }
 }
 
@@ -48,7 +55,7 @@ void pack_into(Bytes& bytes, const T& value) {
   auto& only_read = const_cast<T&>(value);
   std::size_t total = 0;
   auto measure = [&](const void*, std::size_t size) { total += size; };
-  detail::walk(only_read, measure);
+  detail::walk<false>(only_read, measure);
 
   bytes.resize(total);
   std::byte* next = bytes.data();
@@ -56,7 +63,7 @@ void pack_into(Bytes& bytes, const T& value) {
     std::memcpy(next, address, size);
     next += size;
   };
-  detail::walk(only_read, append);
+  detail::walk<false>(only_read, append);
 }
 
 /// Like `unpack`, but reuses the memory of `value`.
@@ -67,7 +74,7 @@ void unpack_into(T& value, std::span<const std::byte> bytes) {
     std::memcpy(address, bytes.data(), size);
     bytes = bytes.subspan(size);
   };
-  detail::walk(value, take);
+  detail::walk<true>(value, take);
 }
 
 template <class T>

@@ -7,8 +7,8 @@
 #include "align/output/sam_references.hpp"
 #include "align/scoring/nucleotides.hpp"
 #include "core/reference.hpp"
-#include "scratch_file.hpp"
 #include "support/properties.hpp"
+#include "support/scratch_file.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -94,8 +94,8 @@ std::string expected_output(const Task& task) {
 
 std::string driver_output(const Communicator& comm, const Task& task) {
   Job job;
-  const ScratchFile query_file(comm, fasta_of(task.queries), /*gzip=*/pick(0, 3) == 0);
-  const ScratchFile target_file(comm, fasta_of(task.targets), /*gzip=*/pick(0, 3) == 0);
+  const test::ScratchFile query_file(comm, fasta_of(task.queries), /*gzip=*/pick(0, 3) == 0);
+  const test::ScratchFile target_file(comm, fasta_of(task.targets), /*gzip=*/pick(0, 3) == 0);
   RecordReader query_reader(comm, job, query_file.path());
   RecordReader target_reader(comm, job, target_file.path());
   RecordQueue queries(comm, job, query_reader, pick(20, 400));

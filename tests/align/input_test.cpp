@@ -3,8 +3,8 @@
 
 #include "align/input/record_queue.hpp"
 #include "rankwise/partition.hpp"
-#include "scratch_file.hpp"
 #include "support/properties.hpp"
+#include "support/scratch_file.hpp"
 
 namespace rankwise::align {
 namespace {
@@ -85,7 +85,7 @@ void expect_records(const Communicator& comm, const std::string& path, const Sam
 RC_GTEST_PROP(RecordQueue, HandsOutEveryRecordInOrder, ()) {
   const Communicator comm;
   const Sample sample;
-  const ScratchFile file(comm, sample.text, /*gzip=*/pick(0, 3) == 0);
+  const test::ScratchFile file(comm, sample.text, /*gzip=*/pick(0, 3) == 0);
   expect_records(comm, file.path(), sample);
 }
 
@@ -97,7 +97,7 @@ RC_GTEST_PROP(RecordQueue, ReportsTheFirstFault, ()) {
     for (const std::string& line : {sample.marker + name, std::string("AC"), std::string("A?")})
       sample.add_line(line);
   }
-  const ScratchFile file(comm, sample.text, /*gzip=*/pick(0, 3) == 0);
+  const test::ScratchFile file(comm, sample.text, /*gzip=*/pick(0, 3) == 0);
   const std::optional<Error> error = capture_error([&] { expect_records(comm, file.path(), sample); });
   ASSERT_TRUE(error);
   EXPECT_EQ(error->what(), file.path() + place + " (bad): '?' is not a letter of a sequence; remove it");

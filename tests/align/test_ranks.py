@@ -38,11 +38,3 @@ def test_the_scan_algorithm_agrees(tmp_path, ranks):
     fasta = write_fasta(tmp_path / "a.fa", random_records(1, 3))
     arguments = [fasta, fasta, "--mode", "overlap", "--best", 2]
     assert align(*arguments, "--algorithm", "scan", ranks=ranks).text == align(*arguments).text
-
-
-def test_the_examples_in_the_help_run():
-    examples = align("--help").text.split("Examples:\n")[1].splitlines()
-    assert examples
-    for example in examples:
-        launcher, arguments = example.split("rw-align ")
-        assert align(*shlex.split(arguments), ranks=2 if "mpirun" in launcher else None, cwd=ROOT).text

@@ -14,13 +14,9 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from tools import BIN, RANK_COUNTS, ROOT, run
+from tools import RANK_COUNTS, lines, run
 
 MAX = 2**63 - 1
-
-
-def lines(values):
-    return "".join(f"{value}\n" for value in values)
 
 
 def scan(values, options="", ranks=None):
@@ -179,25 +175,6 @@ def test_counters_and_more_ranks_than_rows(tmp_path):
     result = scan(["1 2", "NA 3", "4 5"], f"--missing skip --stats {tmp_path}/s.json", ranks=7)
     assert result.text == "1\t2\n5\t7\n"
     assert json.loads((tmp_path / "s.json").read_text())["counters"] == {"rows": 2, "columns": 2, "skipped_rows": 1}
-
-
-def shell(command):
-    environment = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}
-    return subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=ROOT, env=environment, check=True, text=True,
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE).stdout
-
-
-def test_the_examples_in_the_help_run():
-    examples = run("rw-scan", "--help").text.split("Examples:\n")[1].splitlines()
-    assert len(examples) > 2
-    assert all(shell(example) for example in examples)
-
-
-def test_the_examples_in_the_manual_print_what_it_shows():
-    examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs" / "rw-scan.md").read_text(), re.MULTILINE)
-    assert len(examples) > 2
-    for command, shown in examples:
-        assert shell(command).split() == shown.split()
 
 
 @pytest.mark.parametrize("ranks", [None, 3])

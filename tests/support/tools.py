@@ -52,3 +52,14 @@ def corpus(folder):
     if not os.environ.get("RANKWISE_CORPUS"):
         pytest.skip("RANKWISE_CORPUS is not set")
     return Path(os.environ["RANKWISE_CORPUS"]) / folder
+
+
+def lines(values):
+    return "".join(f"{value}\n" for value in values)
+
+
+def same_on_all_ranks(tool, *args):
+    """The output of a run, which must be the same at every rank count."""
+    outputs = {run(tool, *args, ranks=ranks).text for ranks in RANK_COUNTS}
+    assert len(outputs) == 1
+    return outputs.pop()

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rankwise/collectives.hpp"
-#include "rankwise/messages.hpp"
+#include "rankwise/scan.hpp"
 #include "scan/kernel.hpp"
 
 namespace rankwise::scan {
@@ -39,15 +39,5 @@ std::optional<Overflow> scan_by_totals(const Communicator& comm, const Kernel<T>
 /// The ranks take turns, so the result is the serial loop's to the bit. Reading and writing stay parallel.
 void scan_in_turn(const Communicator& comm, const Kernel<double>& kernel,
                   std::span<const LanePart<double>> parts, LaneValues<double>& values);
-
-/// Runs `step`, which changes `state`, on each rank in turn.
-template <class State, class Step>
-void relay(const Communicator& comm, State& state, Step step) {
-  const int last = comm.size() - 1;
-  if (!comm.is_root()) state = receive<State>(comm, comm.rank() - 1);
-  step();
-  if (comm.rank() < last) send(comm, comm.rank() + 1, state);
-  broadcast(comm, state, last);
-}
 
 }  // namespace rankwise::scan

@@ -22,8 +22,8 @@ std::vector<Option> options_for(Request& request) {
                   "Leave out each row's own value, starting at the identity"),
       flag_option("--reverse", settings.reverse,
                   "Run from the last row to the first; the rows keep their order"),
-      integer_option<std::uint64_t>("--mod", "M", settings.modulus, 1, UINT64_MAX, "Work modulo M"),
-      flag_option("--float", request.as_float, "Work in float64 even on integers"),
+      modulus_option(settings.modulus),
+      float_option(request.as_float),
       columns_option(request.columns),
       text_option("--restart-on", "C", request.restart_on,
                   "Start afresh whenever this column's value changes"),
@@ -32,9 +32,7 @@ std::vector<Option> options_for(Request& request) {
           "--collective", settings.collective,
           {{"mpi", Collective::mpi}, {"hypercube", Collective::hypercube}, {"shift", Collective::shift}},
           "How ranks scan their exact totals (default: mpi, which is MPI_Exscan)")};
-  std::ranges::move(table_input_options(request.table), std::back_inserter(options));
-  options.push_back(table_format_option(request.format));
-  return options;
+  return with_table_options(std::move(options), request.table, request.format);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -11,18 +12,53 @@
 
 namespace rankwise {
 
+/// A fraction, or an integer beyond 64 bits, as it was written.
+struct Literal {
+  std::size_t row = 0;
+  std::string text;
+
+  auto fields() { return std::tie(row, text); }
+  bool operator==(const Literal&) const = default;
+};
+
 /// Exact integers down to the column's first decimal, and float64 from there on. So a table can stream
 /// without a first pass to learn its types, and in all but one batch of a column one of the two parts is
 /// empty.
 struct NumberColumn {
   Buffer<std::int64_t> integers;
   Buffer<double> reals;
+  std::vector<Literal> literals{};  ///< only under `TableOptions::literals`; their rows hold 0
 
   std::size_t size() const { return integers.size() + reals.size(); }
 
   void truncate(std::size_t rows) {
     integers.resize(std::min(rows, integers.size()));
     reals.resize(std::min(rows - integers.size(), reals.size()));
+    while (!literals.empty() && literals.back().row >= rows) literals.pop_back();
+  }
+
+  /// A copy of the rows from `begin` up to `end`.
+  NumberColumn slice(std::size_t begin, std::size_t end) const {
+    const std::size_t whole = integers.size();
+    NumberColumn part{
+        {integers.data() + std::min(begin, whole), integers.data() + std::min(end, whole)},
+        {reals.data() + (std::max(begin, whole) - whole), reals.data() + (std::max(end, whole) - whole)}};
+    auto literal = std::ranges::lower_bound(literals, begin, {}, &Literal::row);
+    for (; literal != literals.end() && literal->row < end; ++literal)
+      part.literals.push_back({literal->row - begin, literal->text});
+    return part;
+  }
+
+  /// Adds rows that come later in the same column.
+  void append(NumberColumn later) {
+    if (size() == 0) {
+      *this = std::move(later);
+      return;
+    }
+    for (Literal& literal : later.literals)
+      literals.push_back({size() + literal.row, std::move(literal.text)});
+    integers.insert(integers.end(), later.integers.begin(), later.integers.end());
+    reals.insert(reals.end(), later.reals.begin(), later.reals.end());
   }
 
   /// Converts the integers from `first_row` on.
@@ -32,7 +68,7 @@ struct NumberColumn {
     integers.resize(first_row);
   }
 
-  auto fields() { return std::tie(integers, reals); }
+  auto fields() { return std::tie(integers, reals, literals); }
   bool operator==(const NumberColumn&) const = default;
 };
 

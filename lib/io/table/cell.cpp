@@ -98,6 +98,15 @@ Cell read_cell(std::string_view text, char decimal_mark) {
   return {beyond_float64 ? Kind::wide_real : Kind::real, 0, value, text};
 }
 
+bool is_fraction(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t slash = text.find('/');
+  if (slash == 0 || slash == std::string_view::npos) return false;
+  const std::string_view denominator = text.substr(slash + 1);
+  return std::ranges::all_of(text.substr(0, slash), is_digit) && std::ranges::all_of(denominator, is_digit) &&
+         denominator.find_first_not_of('0') != std::string_view::npos;
+}
+
 std::optional<std::int64_t> whole_value(const Cell& cell, const Selection& selection) {
   constexpr double first_inexact = 0x1p53;
   const bool reduce = selection.type == NumberType::residue;

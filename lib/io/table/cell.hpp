@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/table/batch.hpp"
 #include "io/table/schema.hpp"
 
 namespace rankwise {
@@ -33,6 +34,15 @@ struct Cell {
 
 /// Numbers may be written +5, .5, 1e3, 1.0D+03 or inf, with blanks around them.
 Cell read_cell(std::string_view text, char decimal_mark);
+
+/// Whether `text` is like -3/7, with a denominator other than 0.
+bool is_fraction(std::string_view text);
+
+/// For the `text` of a fraction or a wide integer.
+inline Literal literal_of(std::size_t row, std::string_view text, const Cell& cell) {
+  if (!cell.is_number()) return {row, std::string(text)};
+  return {row, std::string(cell.real < 0 ? "-" : "").append(cell.digits)};
+}
 
 /// The value of a cell as `NumberType::integer` or `NumberType::residue` asks for it, if it has one.
 std::optional<std::int64_t> whole_value(const Cell& cell, const Selection& selection);

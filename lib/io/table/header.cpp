@@ -183,4 +183,26 @@ TableTop find_top(Rows rows, char separator, std::optional<bool> has_header) {
   return has_header.value_or(!has_value(rows.front())) ? TableTop{0, 0} : TableTop{};
 }
 
+TableTop find_keyed_top(Rows rows, const TableOptions& options) {
+  constexpr std::size_t most_titles = 10;
+  const auto lower_case = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
+  const auto is_name = [&](const Field& field, const std::string& name) {
+    return std::ranges::equal(field.text, name, {}, lower_case);
+  };
+  const std::size_t keys = options.key_names.size();
+  for (std::size_t index = 0; options.header != false && index < std::min(rows.size(), most_titles);
+       ++index) {
+    const std::span<const Field> fields = rows[index].fields;
+    const auto named = fields.subspan(fields[0].text.empty() ? 1 : 0);  // past an index
+    if (!std::ranges::equal(named.first(std::min(keys, named.size())), options.key_names, is_name)) continue;
+    const auto has_row_name = [&](const SampleRow& row) { return row.fields.size() == fields.size() + 1; };
+    const Rows data = rows.subspan(index + 1);
+    const bool omits_index =
+        std::ranges::all_of(data, has_row_name) &&
+        std::ranges::any_of(data, [](const SampleRow& row) { return !row.fields.back().text.empty(); });
+    return {index, index, omits_index};
+  }
+  return options.header == true ? TableTop{0, 0} : TableTop{};
+}
+
 }  // namespace rankwise

@@ -26,4 +26,7 @@ struct Ambiguity {
 /// `rows` is not empty, and `has_header` is what the user said. Throws `Ambiguity`.
 TableTop find_top(std::span<const SampleRow> rows, char separator, std::optional<bool> has_header);
 
+/// The same for a table with `TableOptions::key_names`.
+TableTop find_keyed_top(std::span<const SampleRow> rows, const TableOptions& options);
+
 }  // namespace rankwise

@@ -52,10 +52,13 @@ ColumnInfo::Kind kind_of_column(Rows data, std::size_t column) {
 }
 
 /// Separators at the ends of lines make no column, unless something is in it.
-std::vector<ColumnInfo> describe_columns(std::vector<std::string> names, Rows data) {
-  const std::size_t fields = names.empty() ? data.front().fields.size() : names.size();
+std::vector<ColumnInfo> describe_columns(std::vector<std::string> names, Rows data, std::size_t keys) {
+  // The first row may be one that leaves off its last key.
+  const SampleRow* first =
+      data.empty() ? nullptr : &data[data.size() > 1 && data[0].fields.size() < keys ? 1 : 0];
+  const std::size_t fields = names.empty() && first != nullptr ? first->fields.size() : names.size();
   while (!names.empty() && names.back().empty()) names.pop_back();
-  std::size_t width = names.size();
+  std::size_t width = std::max(names.size(), keys);
   for (const SampleRow& row : data) width = std::max(width, std::min(row.filled_width(), fields));
   names.resize(width);
   std::vector<ColumnInfo> columns;
@@ -91,7 +94,9 @@ Error error_for(const TextLayout& layout, const Ambiguity& ambiguity) {
 void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOptions& options) {
   const auto commented =
       options.header == true ? commented_header(text, rows[0], layout.separator) : std::nullopt;
-  const TableTop top = commented ? TableTop{} : find_top(rows, layout.separator, options.header);
+  const TableTop top = commented                    ? TableTop{}
+                       : !options.key_names.empty() ? find_keyed_top(rows, options)
+                                                    : find_top(rows, layout.separator, options.header);
   const Rows data = rows.subspan(top.first_data_row());
   std::vector<std::string> names;
   if (commented) names = names_in(*commented, false);
@@ -99,7 +104,7 @@ void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOp
 
   layout.titles = top.titles;
   layout.schema.has_header = !names.empty();
-  layout.schema.columns = describe_columns(std::move(names), data);
+  layout.schema.columns = describe_columns(std::move(names), data, options.key_names.size());
   layout.schema.is_vector = layout.schema.columns.size() == 1;
   for (std::size_t column = 0; column < layout.schema.columns.size(); ++column) {
     layout.marks.push_back(find_marks(data, column, layout.separator));
@@ -123,14 +128,17 @@ std::optional<TextLayout> find_layout(const std::string& name, std::string head,
 
   TextLayout layout;
   layout.schema.name = name;
+  layout.literals = options.literals;
+  layout.may_omit_last_key = !options.key_names.empty();
   const std::optional<char> declared = take_separator_line(text);
   layout.data_offset = text.data() - head.data();
   layout.data_line = layout.sample_line = declared ? 2 : 1;
-  layout.separator = options.separator ? *options.separator
-                     : declared        ? *declared
-                                       : guess_separator(text, options);
+  layout.separator = options.separator           ? *options.separator
+                     : declared                  ? *declared
+                     : options.key_names.empty() ? guess_separator(text, options)
+                                                 : guess_key_separator(text, options);
 
-  const std::vector<SampleRow> rows = split_sample(text, layout.separator, most_sample_rows);
+  const std::vector<SampleRow> rows = split_sample(text, layout.separator, most_sample_rows, options);
   const auto with_numbers = static_cast<std::size_t>(std::ranges::count_if(rows, &SampleRow::has_number));
   if (with_numbers < fewest_sample_rows && rows.size() < most_sample_rows && !is_whole_input &&
       !must_decide) {

@@ -15,6 +15,8 @@ struct TextLayout {
   char separator = ',';
   std::vector<ColumnMarks> marks;
   char decimal_mark = '.';  ///< settled when the columns are selected
+  bool literals = false;
+  bool may_omit_last_key = false;
   std::int64_t sample_line = 1;
   std::int64_t data_offset = 0;
   std::int64_t data_line = 1;

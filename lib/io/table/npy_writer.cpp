@@ -39,7 +39,7 @@ class NpyWriter final : public TableWriter {
     const auto phase = job_.enter(Phase::write);
     if (spool_) {
       plan_.rows = all_reduce(comm_, own_rows_, Sum<std::int64_t>{});
-      plan_.is_real = plan_.is_real.value_or(all_reduce(comm_, own_reals_ ? 1 : 0, BitOr<int>{}) != 0);
+      plan_.is_real = plan_.is_real.value_or(on_any_rank(comm_, own_reals_));
       Batch batch;
       for (std::size_t round = 0; round < spool_->size(); ++round) {
         agree(comm_, [&] { spool_->read(round, batch); });

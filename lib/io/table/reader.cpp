@@ -18,14 +18,18 @@ std::size_t default_chunk_bytes(const Communicator& comm) { return comm.size() =
 
 TableReader::TableReader(const Communicator& comm, Job& job, const std::string& path,
                          const TableOptions& options, std::size_t chunk_bytes)
+    : TableReader(comm, job, SharedInput(comm, path), options, chunk_bytes) {}
+
+TableReader::TableReader(const Communicator& comm, Job& job, SharedInput input, const TableOptions& options,
+                         std::size_t chunk_bytes)
     : comm_(comm),
       job_(job),
-      input_(comm, path),
+      input_(std::move(input)),
       skip_missing_(options.skip_missing),
       chunk_bytes_(chunk_bytes > 0 ? chunk_bytes : default_chunk_bytes(comm)) {
   const auto phase = job_.enter(Phase::read);
   const bool is_npy = input_.head(npy_magic.size()) == npy_magic;
-  if (!is_npy && format_extension(path) == "npy") {
+  if (!is_npy && format_extension(input_.name()) == "npy") {
     throw bad_input(input_.name() + ": this does not start as a .npy file does; save it again, or rename it");
   }
   source_ = is_npy ? open_npy(comm, job, input_) : open_text(comm, job, input_, options);

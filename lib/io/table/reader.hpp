@@ -23,6 +23,10 @@ class TableReader {
   TableReader(const Communicator& comm, Job& job, const std::string& path, const TableOptions& options,
               std::size_t chunk_bytes = 0);
 
+  /// The same, for an input whose first bytes the tool has had to see.
+  TableReader(const Communicator& comm, Job& job, SharedInput input, const TableOptions& options,
+              std::size_t chunk_bytes = 0);
+
   /// An empty input has no columns.
   const Schema& schema() const { return source_->schema(); }
 

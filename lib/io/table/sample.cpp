@@ -1,6 +1,7 @@
 #include "io/table/sample.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace rankwise {
@@ -8,10 +9,13 @@ namespace {
 
 using Kind = Cell::Kind;
 
+constexpr std::size_t rows_to_judge = 200;
+
 bool is_number_kind(Kind kind) { return kind != Kind::text && kind != Kind::missing; }
 
 /// A formula that failed does not make its column one of text.
-Kind kind_in_sample(std::string_view text) {
+Kind kind_in_sample(std::string_view text, const TableOptions& options) {
+  if (options.literals && is_fraction(text)) return Kind::wide_integer;
   return is_spreadsheet_error(text) ? Kind::missing : read_cell(text, either_mark).kind;
 }
 
@@ -25,9 +29,8 @@ struct Fit {
 };
 
 Fit fit_of(std::string_view text, char separator, const TableOptions& options) {
-  constexpr std::size_t rows_to_judge = 200;
   Fit fit{separator};
-  const std::vector<SampleRow> rows = split_sample(text, separator, rows_to_judge);
+  const std::vector<SampleRow> rows = split_sample(text, separator, rows_to_judge, options);
   fit.cuts_first_row = !rows.empty() && rows.front().fields.size() > 1;
   for (const SampleRow& row : rows) {
     const Field& first = row.fields.front();
@@ -57,7 +60,8 @@ bool SampleRow::has_number() const { return std::ranges::any_of(kinds, is_number
 
 bool SampleRow::is_numeric() const { return has_number() && std::ranges::count(kinds, Kind::text) == 0; }
 
-std::vector<SampleRow> split_sample(std::string_view text, char separator, std::size_t count) {
+std::vector<SampleRow> split_sample(std::string_view text, char separator, std::size_t count,
+                                    const TableOptions& options) {
   const char* end = text.data() + text.size();
   const Splitter splitter(separator, end);
   std::vector<SampleRow> rows;
@@ -70,10 +74,24 @@ std::vector<SampleRow> split_sample(std::string_view text, char separator, std::
     at = row.next;
     line += static_cast<std::int64_t>(row.lines);
     if (at == nullptr || row.filled_width() == 0) continue;
-    for (const Field& field : row.fields) row.kinds.push_back(kind_in_sample(field.text));
+    for (const Field& field : row.fields) row.kinds.push_back(kind_in_sample(field.text, options));
     rows.push_back(std::move(row));
   }
   return rows;
+}
+
+// With no numbers to go by, it is the rarest letter that cuts most rows in two. A lone root is not cut.
+char guess_key_separator(std::string_view text, const TableOptions& options) {
+  const auto is_cut = [](const SampleRow& row) { return row.fields.size() > 1; };
+  if (text.substr(0, text.find('\n')).find("\t|\t") != std::string_view::npos) return '|';  // as NCBI has it
+  std::array<std::int64_t, 5> counts{};
+  constexpr std::array separators{'\t', ';', ',', '|', ' '};
+  for (std::size_t k = 0; k < separators.size(); ++k) {
+    counts[k] = std::ranges::count_if(split_sample(text, separators[k], rows_to_judge, options), is_cut);
+  }
+  const std::int64_t most = std::ranges::max(counts);
+  const auto suits = [&](std::int64_t count) { return 4 * count >= 3 * most; };
+  return separators[std::ranges::find_if(counts, suits) - counts.begin()];
 }
 
 // Of the separators that suit most rows, the one that leaves only numbers wins. A tie goes to the rarer

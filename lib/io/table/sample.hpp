@@ -23,9 +23,13 @@ struct SampleRow : Record {
 };
 
 /// Up to `count` records of sealed `text`, less comments and empty rows.
-std::vector<SampleRow> split_sample(std::string_view text, char separator, std::size_t count);
+std::vector<SampleRow> split_sample(std::string_view text, char separator, std::size_t count,
+                                    const TableOptions& options);
 
 /// A tab, a semicolon, a comma, ' ' or `no_separator`.
 char guess_separator(std::string_view text, const TableOptions& options);
+
+/// The same for a table with `TableOptions::key_names`.
+char guess_key_separator(std::string_view text, const TableOptions& options);
 
 }  // namespace rankwise

@@ -67,10 +67,8 @@ std::vector<std::size_t> Schema::choose(std::span<const std::string> named,
   const auto is_free = [&](std::size_t c) { return std::ranges::count(reserved, c) == 0; };
   const auto is_index = [&](std::size_t c) { return c == 0 && has_header && columns[c].name.empty(); };
   const auto is_eligible = [&](std::size_t c) { return is_free(c) && !is_index(c); };
-  const auto holds_numbers = [&](std::size_t c) {
-    return columns[c].kind == ColumnInfo::Kind::integer || columns[c].kind == ColumnInfo::Kind::real;
-  };
-  chosen = columns_where(*this, [&](std::size_t c) { return is_eligible(c) && holds_numbers(c); });
+
+  chosen = columns_where(*this, [&](std::size_t c) { return is_eligible(c) && columns[c].holds_numbers(); });
   // With no numbers anywhere there are no rows, or reading will name the first cell that is not one.
   if (chosen.empty()) chosen = columns_where(*this, is_eligible);
   if (chosen.empty()) throw bad_input(name + ": no column is left to work on; name one with --columns");

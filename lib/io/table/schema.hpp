@@ -17,6 +17,12 @@ struct TableOptions {
   std::optional<char> separator;  ///< ' ' stands for any run of blanks
   std::optional<char> decimal_mark;
   bool skip_missing = false;
+
+  // What the tool knows of it.
+  bool literals = false;  ///< whether fractions and integers beyond 64 bits count as numbers
+  /// Unless empty, the table may have no numbers at all. It starts with these columns of text, its header is
+  /// the row that names them, and the last of them may be left off a row.
+  std::vector<std::string> key_names{};
 };
 
 struct ColumnInfo {
@@ -29,6 +35,8 @@ struct ColumnInfo {
 
   std::string name;
   Kind kind = Kind::empty;
+
+  bool holds_numbers() const { return kind == Kind::integer || kind == Kind::real; }
 };
 
 struct Schema {

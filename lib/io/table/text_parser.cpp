@@ -142,6 +142,8 @@ void TextParser::store_text(const Field& field, const Target& target) {
     return nullptr;
   }
   const std::size_t width = targets_.size();
+  if (layout_.may_omit_last_key && record_.filled_width() == 1 && record_.fields.size() < width)
+    record_.fields.resize(width);
   // In a table of one column, a blank line is how a spreadsheet saves an empty cell.
   if (record_.is_comment || (record_.is_blank() && width != 1)) {
     report_.comments += record_.is_comment ? 1 : 0;
@@ -211,7 +213,12 @@ void TextParser::parse_fields() {
 
 bool TextParser::store_number(std::size_t column) {
   Target& target = targets_[column];
-  const Cell cell = read_cell(record_.fields[column].text, layout_.decimal_mark);
+  const std::string_view text = record_.fields[column].text;
+  Cell cell = read_cell(text, layout_.decimal_mark);
+  if (layout_.literals && (cell.kind == Cell::Kind::wide_integer || is_fraction(text))) {
+    target.numbers->literals.push_back(literal_of(batch_.rows, text, cell));
+    cell = {Cell::Kind::integer, 0, 0, {}};
+  }
   const bool may_turn = request_.selection.type == NumberType::as_written;
   if (!target.is_real && (!may_turn || cell.kind == Cell::Kind::integer)) {
     const std::optional<std::int64_t> value = whole_value(cell, request_.selection);

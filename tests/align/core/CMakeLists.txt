@@ -1,2 +1,2 @@
-rankwise_serial_test(align_kernels SOURCES kernels_test.cpp LIBRARIES rankwise_align_core rankwise_align_targets)
-rankwise_mpi_test(align_ranks SOURCES ranks_test.cpp LIBRARIES rankwise_align_core rankwise_align_targets)
+rankwise_serial_test(align_kernels SOURCES kernels_test.cpp LIBRARIES rankwise_align_core rankwise_vectors)
+rankwise_mpi_test(align_ranks SOURCES ranks_test.cpp LIBRARIES rankwise_align_core rankwise_vectors)

@@ -132,7 +132,7 @@ class Aligner::Kernels {
   bool try_on_every_rank(const Communicator& comm, Pair pair, Detail detail, Alignment& result) {
     const Counts before = counts_;
     const WavefrontOutcome own = try_wavefront(pair, detail, tile_rival(comm.size()), result);
-    const bool solved = all_reduce(comm, own == WavefrontOutcome::gave_up ? 1 : 0, Sum<int>{}) == 0;
+    const bool solved = !on_any_rank(comm, own == WavefrontOutcome::gave_up);
     if (!solved) counts_ = before;
     return solved;
   }

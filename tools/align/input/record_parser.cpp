@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -38,20 +39,13 @@ std::string explain_at_start(int byte) {
                      show(byte));
 }
 
-/// Tells the lines of a wrapped quality from those of the next record, which a short quality runs into.
-class SwallowedLines {
- public:
-  void add(std::string_view line) {
-    if (name_ && line.starts_with('+') && (line.size() == 1 || line.substr(1) == *name_)) complete_ = true;
-    if (line.starts_with('@')) name_ = line.substr(1);
-  }
-
-  bool has_header_and_plus_line() const { return complete_; }
-
- private:
-  std::optional<std::string> name_;
-  bool complete_ = false;
-};
+/// Whether the last four lines of a quality, which start at these offsets, are really the next record. The
+/// lines of a wrapped quality have one width.
+bool ends_in_a_record(std::string_view text, std::array<std::size_t, 4> starts) {
+  const auto [header, letters, plus, quality] = starts;
+  const bool same_width = letters - header == plus - letters && plus - letters == quality - plus;
+  return !same_width && text[header] == '@' && text[plus] == '+' && plus - letters == text.size() - quality;
+}
 
 /// For letters and '*'. Without branches, so that the loop is vectorised.
 void make_upper_case(std::span<char> letters) {
@@ -167,12 +161,11 @@ void RecordParser::read_quality(std::string& text) {
   const std::size_t letters = entry_.quality - entry_.letters;
   int lines = 0;
   bool line_ended = true;
-  SwallowedLines swallowed;
+  std::array<std::size_t, 4> starts{};
   for (; line_ended && text.size() - entry_.quality < letters && cursor_.peek() != end_of_text; ++lines) {
-    if (swallowed.has_header_and_plus_line()) break;
-    const std::size_t start = text.size();
+    starts = {starts[1], starts[2], starts[3], text.size()};
     append_run(quality_bytes, text, entry_.quality);
-    if (lines > 0) swallowed.add(std::string_view(text).substr(start));
+
     if (blanks.contains(cursor_.peek())) cursor_.skip(blanks);
     line_ended = cursor_.accept_line_end();
   }
@@ -181,7 +174,8 @@ void RecordParser::read_quality(std::string& text) {
   skip_blank_lines();
   cursor_.skip_byte_order_mark();
   // A quality line that is too short swallows the next header, and may reach the right count with it.
-  const bool out_of_step = lines != 1 && cursor_.peek() != '@' && cursor_.peek() != end_of_text;
+  const bool out_of_step = (lines != 1 && cursor_.peek() != '@' && cursor_.peek() != end_of_text) ||
+                           (lines > 4 && ends_in_a_record(text, starts));
   if (!line_ended || out_of_step || text.size() - entry_.quality != letters) {
     throw SyntaxError(first_line,
                       fmt::format("the quality's length differs from the sequence's, which is {}; "

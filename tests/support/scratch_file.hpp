@@ -8,7 +8,7 @@
 
 #include "rankwise/collectives.hpp"
 
-namespace rankwise::align {
+namespace rankwise::test {
 
 /// Collective. A file with the given text, which every rank can read.
 class ScratchFile {
@@ -35,4 +35,4 @@ class ScratchFile {
   std::string path_;
 };
 
-}  // namespace rankwise::align
+}  // namespace rankwise::test

@@ -78,10 +78,7 @@ def whole_process(scratch: Path) -> None:
 def ranks(scratch: Path) -> None:
     job = [write_lines(scratch / "table.txt", "decimals", 5 * LINES), "-o", scratch / "result.txt"]
     idle = [write_lines(scratch / "one.txt", "decimals", 1)]
-    harness.print_table("Two ranks against one", harness.SCALING_HEADER,
-                        [harness.scaling_row("5e7 decimals", "rw-scan", job, goal=None)])
-    harness.print_table("Balance on 16 oversubscribed ranks, against an even share", harness.BALANCE_HEADER,
-                        [harness.balance_row("5e7 decimals", "rw-scan", job, idle)])
+    harness.print_ranks("rw-scan", "5e7 decimals", job, idle)
 
 
 SECTIONS = {"text": race_awk, "npy": race_numpy, "process": whole_process, "ranks": ranks}

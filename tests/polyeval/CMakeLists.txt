@@ -1,0 +1,2 @@
+rankwise_serial_test(horner SOURCES horner_test.cpp LIBRARIES rankwise_polyeval rankwise_vectors)
+rankwise_tool_test(rw_polyeval test_polyeval.py)

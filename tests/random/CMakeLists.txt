@@ -1,0 +1,2 @@
+rankwise_serial_test(engines SOURCES engines_test.cpp LIBRARIES rankwise_random rankwise_vectors)
+rankwise_tool_test(rw_random test_random.py)

@@ -1,0 +1,2 @@
+rankwise_serial_test(recur_lanes SOURCES lanes_test.cpp LIBRARIES rankwise_recur rankwise_vectors)
+rankwise_tool_test(rw_recur test_recur.py)

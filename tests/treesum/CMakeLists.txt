@@ -1,0 +1,2 @@
+rankwise_mpi_test(list_ranking SOURCES list_ranking_test.cpp LIBRARIES rankwise_treesum)
+rankwise_tool_test(rw_treesum test_treesum.py)

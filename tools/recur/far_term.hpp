@@ -1,0 +1,20 @@
+// One term of a recurrence without forcing, in O(log n) products.
+#pragma once
+
+#include "recur/recurrence.hpp"
+
+namespace rankwise::recur {
+
+/// Throws `bad_input` at once if the term would not fit in memory.
+void check_size_of_term(const Recurrence<Integer>& recurrence, std::uint64_t index);
+
+Integer far_term(const Recurrence<Integer>& recurrence, std::uint64_t index);
+ulong far_term(const Residues& ring, const Recurrence<ulong>& recurrence, std::uint64_t index);
+
+/// The exact term of the recurrence with these doubles, rounded once.
+double far_term(const Recurrence<double>& recurrence, std::uint64_t index);
+
+/// The same terms, by the recurrence of lowest order.
+Recurrence<Integer> shortest_form(const Recurrence<Integer>& recurrence);
+
+}  // namespace rankwise::recur

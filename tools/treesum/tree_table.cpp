@@ -1,0 +1,90 @@
+// A forest as rows of id and parent, in any order. NCBI's nodes.dmp is such a table, with bars between its
+// fields.
+#include <fmt/core.h>
+
+#include "io/table/cell.hpp"
+#include "io/table/reader.hpp"
+#include "treesum/tour.hpp"
+#include "treesum/tree.hpp"
+
+namespace rankwise::treesum {
+namespace {
+
+Selection select_columns(const Schema& schema, std::span<const std::string> named, bool wants_values,
+                         Job& job) {
+  if (schema.columns.empty()) return {};
+  const std::size_t id = id_column(schema);
+  Selection selection{.numbers = {}, .texts = {id, id + 1}, .key = id};
+
+  const auto others = std::span(schema.columns).subspan(id + 2);
+  if (!wants_values || (named.empty() && others.empty())) return selection;
+  if (named.empty() && std::ranges::none_of(others, &ColumnInfo::holds_numbers)) {
+    job.note(schema.name + ": no further column starts with a number, so each node counts 1");
+    return selection;
+  }
+  selection.numbers = schema.choose(named, selection.texts, job);
+  if (selection.numbers.size() > 1) {
+    throw bad_input(fmt::format("{}: there are {} columns of values; choose one with --columns", schema.name,
+                                selection.numbers.size()));
+  }
+  return selection;
+}
+
+LargeArray<Handle> find_parents(const Communicator& comm, const Rows& nodes, const Directory& directory) {
+  LargeArray<Handle> parents = directory.find(nodes, 1);
+  std::optional<std::int64_t> orphan;
+  for (std::int64_t i = 0; i < nodes.size(); ++i) {
+    const std::string_view name = nodes.text(1, i);
+    // R writes NA for the root's parent.
+    const bool is_blank = name.empty() || name == "-" || (!parents[i].exists() && name == "NA");
+    if (is_blank || parents[i] == Handle(comm.rank(), i)) {
+      parents[i] = Handle::none();
+    } else if (!parents[i].exists()) {
+      keep_least(orphan, i);
+    }
+  }
+  nodes.fault_first(comm, orphan, [&](std::int64_t i) {
+    const bool may_be_header = nodes.number(i) == 0;
+    return fmt::format(
+        "the parent {} of node {} is missing; add it, or make the node a root with the parent -{}",
+        quote_for_message(nodes.text(1, i)), quote_for_message(nodes.text(0, i)),
+        may_be_header ? ", or say --header yes if this is a header" : "");
+  });
+  return parents;
+}
+
+void throw_if_cyclic(const Communicator& comm, const Tree& tree, const LargeArray<Handle>& parents) {
+  const bool is_stranded = std::ranges::any_of(tree.subtrees, &Range::empty);
+  if (!on_any_rank(comm, is_stranded)) return;
+  tree.nodes.fault_first(
+      comm, index_of(find_cycles(comm, parents, tree.nodes.total()), true), [&](std::int64_t i) {
+        return "node " + quote_for_message(tree.nodes.text(0, i)) + " is its own ancestor; break the cycle";
+      });
+}
+
+}  // namespace
+
+std::unique_ptr<Tree> read_tree_table(const Communicator& comm, Job& job, SharedInput input,
+                                      TableOptions options, std::span<const std::string> column,
+                                      bool wants_values) {
+  // The numbers in nodes.dmp are codes.
+  const bool is_dump = input.head(256).find("\t|\t") != std::string::npos;
+  options.key_names = {"id", "parent"};
+  TableReader reader(comm, job, std::move(input), options);
+  const Selection selection =
+      select_columns(reader.schema(), column, wants_values && (!is_dump || !column.empty()), job);
+  reader.select(selection);
+  auto tree = std::make_unique<Tree>(reader.schema());
+  tree->has_values = !selection.numbers.empty();
+  for (Batch batch; reader.read(batch);) tree->nodes.add_round(comm, batch);
+
+  tree->directory.emplace(comm, tree->nodes).throw_if_repeats();
+  const LargeArray<Handle> parents = find_parents(comm, tree->nodes, *tree->directory);
+  if (wants_values) tree->directory.reset();
+  for (Batch& batch : tree->nodes.rounds()) batch.texts.resize(std::min<std::size_t>(batch.texts.size(), 1));
+  tree->subtrees = find_subtrees(comm, parents);
+  throw_if_cyclic(comm, *tree, parents);
+  return tree;
+}
+
+}  // namespace rankwise::treesum
