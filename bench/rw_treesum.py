@@ -1,4 +1,4 @@
-"""The goals of rw-treesum. Its peers read the table into dictionaries, and add up from the leaves."""
+"""The goals of rw-treesum. Its peer is a dictionary pass in Python; the same pass in mawk takes minutes."""
 
 import filecmp
 import sys
@@ -10,17 +10,6 @@ import numpy
 import harness
 
 NODES = 10**7
-
-AWK_PASS = """
-{ id[NR] = $1; parent[$1] = $2; total[$1] = $3; if ($1 != $2) waiting[$2]++ }
-END {
-  for (i = 1; i <= NR; i++)
-    for (node = id[i]; waiting[node] == 0 && node != (above = parent[node]); node = above) {
-      waiting[node] = -1; waiting[above]--; total[above] += total[node]
-    }
-  print "id\\ttotal"
-  for (i = 1; i <= NR; i++) printf "%s\\t%.0f\\n", id[i], total[id[i]]
-}"""
 
 PYTHON_PASS = """
 import sys
@@ -62,15 +51,13 @@ def race(scratch: Path) -> None:
     def row(shape: str) -> list[str]:
         tree = write_tree(scratch / "tree.tsv", shape)
         ours = harness.measure(harness.tool("rw-treesum", tree), scratch / "ours.tsv", runs=3)
-        peers = []
-        for command in [["mawk", AWK_PASS, tree], [sys.executable, "-c", PYTHON_PASS, tree]]:
-            peers.append(harness.run_once(command, scratch / "theirs.tsv").seconds)
-            assert filecmp.cmp(scratch / "ours.tsv", scratch / "theirs.tsv", shallow=False)
-        speedup = min(peers) / ours.seconds
-        return [shape, harness.seconds(ours.seconds), harness.megabytes(ours.peak_bytes), *map(harness.seconds, peers),
-                harness.ratio(speedup), harness.at_least(speedup, 5)]
+        peer = harness.run_once([sys.executable, "-c", PYTHON_PASS, tree], scratch / "theirs.tsv")
+        assert filecmp.cmp(scratch / "ours.tsv", scratch / "theirs.tsv", shallow=False)
+        speedup = peer.seconds / ours.seconds
+        return [shape, harness.seconds(ours.seconds), harness.megabytes(ours.peak_bytes),
+                harness.seconds(peer.seconds), harness.ratio(speedup), harness.at_least(speedup, 5)]
 
-    harness.print_table("1e7 nodes, whole process", ["Tree", "rw-treesum", "Peak", "mawk", "Python", "Speed-up", "Goal"],
+    harness.print_table("1e7 nodes, whole process", ["Tree", "rw-treesum", "Peak", "Python", "Speed-up", "Goal"],
                         map(row, ["random", "path", "star"]))
 
 

@@ -22,10 +22,16 @@ class Residues {
   /// `start` plus the sum of a[i] * b[i] over all of `a`, with one reduction at the end.
   Value dot(std::span<const Value> a, const Value* b, __uint128_t start) const {
     Value carries = 0;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      carries += __builtin_add_overflow(start, __uint128_t{a[i]} * b[i], &start) ? 1 : 0;
+    const auto product = [&](std::size_t i) { return __uint128_t{a[i]} * b[i]; };
+    const auto add_up = [&](__uint128_t term) {
+      carries += __builtin_add_overflow(start, term, &start) ? 1 : 0;
+    };
+    std::size_t i = 0;
+    if (modulus_.norm > 0) {  // below 2^63, four products cannot carry
+      for (; i + 4 <= a.size(); i += 4)
+        add_up((product(i) + product(i + 1)) + (product(i + 2) + product(i + 3)));
     }
+    for (; i < a.size(); ++i) add_up(product(i));
     auto high = static_cast<Value>(start >> 64);
     if (carries > 0 || high >= modulus_.n) high = reduce(carries, high);
     return reduce(high, static_cast<Value>(start));

@@ -89,6 +89,34 @@ struct XorShiftRotate {
   }
 };
 
+using Wrapping = Affine<__uint128_t>;
+
+class Pcg64 final : public AffineEngine<Wrapping, XorShiftRotate> {
+ public:
+  Pcg64(Map step, State state) : AffineEngine({}, step, state, {11, 0x1p53, /*by_reciprocal=*/true}) {
+    for (int i = 0; i < leap_length; ++i) {
+      leap_ = Wrapping()(leap_, step);
+      for (int k = 0; k < 4; ++k) {
+        scales_[k][i] = static_cast<std::uint32_t>(leap_.scale >> 32 * k);
+        shifts_[k][i] = static_cast<std::uint32_t>(leap_.shift >> 32 * k);
+      }
+    }
+  }
+
+  void draw(std::span<Word> draws) override {
+    for (; draws.size() >= leap_length; draws = draws.subspan(leap_length)) {
+      leap_pcg64(state(), scales_, shifts_, draws.data());
+      state() = Wrapping().apply(leap_, state());
+    }
+    AffineEngine::draw(draws);
+  }
+
+ private:
+  Map leap_ = Wrapping().identity();
+  WideLeap scales_{};
+  WideLeap shifts_{};
+};
+
 using Lcg = AffineEngine<ModularAffine, std::identity>;
 
 ModularAffine affine_modulo(Word modulus) { return {ModularSum(modulus), ModularProduct(modulus)}; }
@@ -174,7 +202,7 @@ class Mrg32k3a final : public Engine {
 
  private:
   std::array<MrgComponent, 2> components_;
-  alignas(64) std::array<Leap, 2> values_{};
+  std::array<Leap, 2> values_{};
 };
 
 /// Arithmetic that wraps at 2^64 is also right modulo any smaller power of two, once the high bits are
@@ -187,11 +215,9 @@ struct LowBits {
 }  // namespace
 
 std::unique_ptr<Engine> make_pcg64(Word seed, Word stream) {
-  using Wrapping = Affine<__uint128_t>;
   const AffineMap<__uint128_t> step{__uint128_t{2549297995355413924} << 64 | 4865540595714422341,
                                     __uint128_t{stream} << 1 | 1};
-  const __uint128_t state = Wrapping().apply(step, step.shift + seed);
-  return affine_engine(Wrapping(), step, state, {11, 0x1p53, /*by_reciprocal=*/true}, XorShiftRotate());
+  return std::make_unique<Pcg64>(step, Wrapping().apply(step, step.shift + seed));
 }
 
 std::unique_ptr<Engine> make_mrg32k3a(Word seed, Word stream) {

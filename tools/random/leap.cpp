@@ -27,6 +27,30 @@ HWY_INLINE Vector settle(Vector value, Vector modulus) {
                  hn::And(hn::BitCast(tag, hn::BroadcastSignBit(hn::BitCast(signed_tag, less))), modulus));
 }
 
+// Long multiplication in quarters. A product of two, plus two more, still fits a lane.
+void leap_pcg64(__uint128_t state, const WideLeap& scales, const WideLeap& shifts, std::uint64_t* out) {
+  const auto quarter = [&](int k)
+                           HWY_ATTR { return hn::Set(tag, static_cast<std::uint32_t>(state >> 32 * k)); };
+  const Vector x[4] = {quarter(0), quarter(1), quarter(2), quarter(3)};
+  const Vector low_half = hn::Set(tag, UINT32_MAX);
+  for (std::size_t i = 0; i < leap_length; i += hn::Lanes(tag)) {
+    const auto product = [&](int j, int k) HWY_ATTR { return multiply(hn::LoadU(tag, &scales[j][i]), x[k]); };
+    const auto shift = [&](int j) HWY_ATTR { return hn::LoadU(tag, &shifts[j][i]); };
+    const Vector first = product(0, 0) + shift(0);
+    const Vector partial = product(1, 0) + shift(1) + hn::ShiftRight<32>(first);
+    const Vector second = product(0, 1) + hn::And(partial, low_half);
+    const Vector third = product(2, 0) + product(1, 1) + product(0, 2) + shift(2);
+    const Vector fourth = (product(3, 0) + product(2, 1)) + (product(1, 2) + product(0, 3)) + shift(3);
+    const Vector low = hn::Or(hn::ShiftLeft<32>(second), hn::And(first, low_half));
+    const Vector high =
+        (hn::ShiftRight<32>(partial) + hn::ShiftRight<32>(second)) + (third + hn::ShiftLeft<32>(fourth));
+
+    const Vector mixed = hn::Xor(high, low);
+    const Vector turn = hn::ShiftRight<58>(high);
+    hn::StoreU(hn::Or(mixed >> turn, mixed << hn::And(hn::Zero(tag) - turn, hn::Set(tag, 63))), tag, out + i);
+  }
+}
+
 // 2^31 is 1 modulo 2^31 - 1.
 void leap_minstd(std::uint64_t state, const Leap& weights, std::uint64_t* out) {
   const Vector modulus = hn::Set(tag, minstd_modulus);
@@ -67,9 +91,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace rankwise::random {
 
+HWY_EXPORT(leap_pcg64);
 HWY_EXPORT(leap_minstd);
 HWY_EXPORT(leap_mrg);
 HWY_EXPORT(combine_mrg);
+
+void leap_pcg64(__uint128_t state, const WideLeap& scales, const WideLeap& shifts, std::uint64_t* out) {
+  HWY_DYNAMIC_DISPATCH(leap_pcg64)(state, scales, shifts, out);
+}
 
 void leap_minstd(std::uint64_t state, const Leap& weights, std::uint64_t* out) {
   HWY_DYNAMIC_DISPATCH(leap_minstd)(state, weights, out);

@@ -8,10 +8,16 @@
 namespace rankwise::random {
 
 constexpr int leap_length = 256;
-using Leap = std::array<std::uint64_t, leap_length>;
+struct alignas(64) Leap : std::array<std::uint64_t, leap_length> {};
 
 constexpr std::uint64_t minstd_modulus = (1ULL << 31) - 1;
 constexpr std::array<std::uint64_t, 2> mrg_moduli{(1ULL << 32) - 209, (1ULL << 32) - 22853};
+
+/// Numbers of 128 bits, as their four quarters from the lowest.
+using WideLeap = std::array<Leap, 4>;
+
+/// out[i] is PCG's output for the state scales[i] * state + shifts[i].
+void leap_pcg64(__uint128_t state, const WideLeap& scales, const WideLeap& shifts, std::uint64_t* out);
 
 /// out[i] = state * weights[i], modulo `minstd_modulus`.
 void leap_minstd(std::uint64_t state, const Leap& weights, std::uint64_t* out);

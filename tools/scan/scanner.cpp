@@ -1,6 +1,7 @@
 #include "scan/scanner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/table/vector_checks.hpp"
 #include "rankwise/error.hpp"
@@ -67,7 +68,7 @@ void Scanner::scan(std::span<NumberColumn> columns, const TextColumn* keys,
   if (any_lane(has_reals)) {
     note_infinite_inputs(columns);
     scan_reals(parts_of(columns, &NumberColumn::reals, restarts), columns, keys != nullptr);
-    throw_if_any(comm_, error_for(find_real_overflow(columns), /*is_real=*/true));
+    throw_if_any(comm_, error_for(find_real_overflow(columns, !restarts.empty()), /*is_real=*/true));
   }
   if (settings_.reverse) reverse_rows(columns);
 }
@@ -135,7 +136,13 @@ void Scanner::note_infinite_inputs(std::span<const NumberColumn> columns) {
 }
 
 /// A result that is not finite is an overflow, unless the input had an infinity by then.
-std::optional<Overflow> Scanner::find_real_overflow(std::span<const NumberColumn> columns) const {
+std::optional<Overflow> Scanner::find_real_overflow(std::span<const NumberColumn> columns,
+                                                    bool restarts) const {
+  // Without a restart, it would last to the end.
+  const auto ends_finite = [](const NumberColumn& column) {
+    return column.reals.empty() || std::isfinite(column.reals.back());
+  };
+  if (!restarts && std::ranges::all_of(columns, ends_finite)) return {};
   std::optional<Overflow> first;
   for (std::size_t lane = 0; lane < infinite_from_.size() && !is_min_or_max(settings_.operation); ++lane) {
     const std::int64_t row = first_non_finite_row(columns, lane);

@@ -48,7 +48,7 @@ class Scanner {
                   bool has_keys);
   std::int64_t first_non_finite_row(std::span<const NumberColumn> columns, std::size_t lane) const;
   void note_infinite_inputs(std::span<const NumberColumn> columns);
-  std::optional<Overflow> find_real_overflow(std::span<const NumberColumn> columns) const;
+  std::optional<Overflow> find_real_overflow(std::span<const NumberColumn> columns, bool restarts) const;
   void reverse_rows(std::span<NumberColumn> columns) const;
 
   template <class T>

@@ -31,15 +31,22 @@ std::size_t Directory::slot_of(Key key) const {
   return slot;
 }
 
+/// Probes often run into the next cache line, which is fetched here.
+const Directory::Entry* Directory::first_probes(Key key) const {
+  const std::size_t home = home_of(key);
+  __builtin_prefetch(&slots_[std::min(home + 3, slots_.size() - 1)]);
+  return &slots_[home];
+}
+
 // Hashes fall so evenly that no rank's table can fill.
 Directory::Directory(const Communicator& comm, const Rows& nodes)
-    : comm_(comm), nodes_(nodes), slots_(nodes.total() / comm.size() * 3 / 2 + 1024, {{}, Handle::none()}) {
+    : comm_(comm), nodes_(nodes), slots_(nodes.total() / comm.size() * 7 / 4 + 1024, {{}, Handle::none()}) {
   const auto write = [&](std::int64_t i, auto send) {
     const Key key = key_of(nodes.text(0, i));
     send(owner_of(key), {key, Handle(comm.rank(), i)});
   };
   tell<Entry>(
-      comm, nodes.size(), write, [&](const Entry& entry) { return &slots_[home_of(entry.key)]; },
+      comm, nodes.size(), write, [&](const Entry& entry) { return first_probes(entry.key); },
       [&](const Entry& entry) {
         Entry& slot = slots_[slot_of(entry.key)];
         has_repeats_ |= slot.node.exists();
@@ -55,7 +62,7 @@ LargeArray<Handle> Directory::find(const Rows& rows, std::size_t column) const {
     send(owner_of(key), key);
   };
   ask<Key>(
-      comm_, rows.size(), write, [&](Key key) { return &slots_[home_of(key)]; },
+      comm_, rows.size(), write, [&](Key key) { return first_probes(key); },
       [&](Key key) { return slots_[slot_of(key)].node; },
       [&](std::int64_t i, Handle node) { found[i] = node; });
   return found;

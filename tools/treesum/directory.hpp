@@ -38,6 +38,7 @@ class Directory {
   int owner_of(Key key) const;
   std::size_t home_of(Key key) const;
   std::size_t slot_of(Key key) const;
+  const Entry* first_probes(Key key) const;
 
   const Communicator& comm_;
   const Rows& nodes_;

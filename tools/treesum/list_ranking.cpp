@@ -64,17 +64,31 @@ class RulingSet {
   void start_from(std::int64_t index) {
     const Handle ruler(comm_.rank(), std::ssize(rulers_));
     rulers_.push_back({Handle::none(), 0});
-    pass({Handle(comm_.rank(), index), ruler, 0});
+    send_on(pass({Handle(comm_.rank(), index), ruler, 0}));
   }
 
-  void pass(Walker walker) {
+  Walker pass(Walker walker) {
     Link& link = links_[walker.at.index()];
     const Walker moved{link.next, walker.ruler, walker.distance + link.weight};
     link = {walker.ruler, ~walker.distance};
-    if (moved.at.exists()) walkers_[moved.at.rank()].push_back(moved);
+    return moved;
   }
 
-  /// All walkers take one step in each wave. Only a ruler can have been passed before a walker comes.
+  void send_on(Walker walker) {
+    if (walker.at.exists()) walkers_[walker.at.rank()].push_back(walker);
+  }
+
+  /// Goes on at once while the next link is nearby, and so in the cache. Only a ruler can have been passed
+  /// before.
+  void advance(Walker walker, Buffer<Walker>& arrived) {
+    for (std::int64_t index = walker.at.index(); links_[index].weight >= 0; index = walker.at.index()) {
+      walker = pass(walker);
+      if (walker.at.rank() != comm_.rank() || std::abs(walker.at.index() - index) > 4) return send_on(walker);
+    }
+    arrived.push_back({links_[walker.at.index()].next, walker.ruler, walker.distance});
+  }
+
+  /// All walkers move in each wave.
   void walk() {
     Buffer<Walker> arrived;
     const auto address = [&](const Walker& walker) { return &links_[walker.at.index()]; };
@@ -82,10 +96,7 @@ class RulingSet {
       std::swap(wave, walkers_);
       wave = all_to_all(comm_, std::move(wave));
       for (Buffer<Walker>& walkers : wave) {
-        visit_ahead(walkers, address, [&](const Walker& walker) {
-          const Link& link = *address(walker);
-          link.weight >= 0 ? pass(walker) : arrived.push_back({link.next, walker.ruler, walker.distance});
-        });
+        visit_ahead(walkers, address, [&](const Walker& walker) { advance(walker, arrived); });
         walkers.clear();
       }
     }

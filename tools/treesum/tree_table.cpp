@@ -36,7 +36,8 @@ LargeArray<Handle> find_parents(const Communicator& comm, const Rows& nodes, con
   for (std::int64_t i = 0; i < nodes.size(); ++i) {
     const std::string_view name = nodes.text(1, i);
     // R writes NA for the root's parent.
-    const bool is_blank = name.empty() || name == "-" || (!parents[i].exists() && name == "NA");
+    const bool is_blank =
+        name.empty() || (name.size() == 1 && name[0] == '-') || (!parents[i].exists() && name == "NA");
     if (is_blank || parents[i] == Handle(comm.rank(), i)) {
       parents[i] = Handle::none();
     } else if (!parents[i].exists()) {

@@ -192,7 +192,10 @@ class NpySource final : public TableSource {
           column.integers.clear();
         }
         column.make_real();
-      } else if (!fits_int64 || selection.type == NumberType::residue) {
+      } else if (fits_int64 && selection.type == NumberType::residue) {
+        const std::uint64_t modulus = selection.modulus;
+        for (std::int64_t& value : column.integers) value = residue_of(value, modulus);
+      } else if (!fits_int64) {
         const std::size_t rows = make_whole(column, selection);
         if (rows == batch.rows) continue;
         report.faults = {
