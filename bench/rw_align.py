@@ -76,9 +76,17 @@ def race_dna(scoring: str, title: str, modes: str = "global,local,overlap,infix"
     print_races(title, DIVERGENCES, "--scorings", scoring, "--modes", modes, "--lengths", LENGTHS)
 
 
+def race_without_avx512(_: Path) -> None:
+    """The closest races again, as they go on a processor with only AVX2. The peers here use no more."""
+    common = ["--avx2", "--peers", "parasail,wfa,ksw2", "--modes", "global,local", "--lengths", "1000,16000"]
+    for scoring, title in [("affine", "DNA, affine scoring"), ("protein", "Proteins")]:
+        print_races(f"{title}, on AVX2", ["30", "unrelated"], "--scorings", scoring, *common)
+
+
 def race_proteins(_: Path) -> None:
     common = ["--scorings", "protein", "--modes", "global,local"]
     print_races("Proteins, distinct pairs", ["30", "unrelated"], *common, "--lengths", "150,1000,16000")
+    print_races("Proteins, one pair alone", ["30", "unrelated"], *common, "--lengths", "150,1000", "--count", 1)
     print_races("Proteins, one against many", ["unrelated"], *common, "--lengths", "150,1000", "--one-query")
 
 
@@ -116,10 +124,10 @@ def whole_process(scratch: Path) -> None:
 
 def ranks(scratch: Path) -> None:
     output = ["-o", scratch / "result.tsv"]
-    long = [*write_case(scratch, 200_000, 1, "unrelated"), *AFFINE, *output]
+    long = [*write_case(scratch, 400_000, 1, "unrelated"), *AFFINE, *output]
     short = [*write_case(scratch, 150, 1_000_000), "--pairs", "zip", *AFFINE, *output]
     jobs: dict[str, harness.Command] = {
-        "One unrelated pair of 200,000, affine, score only": [*long, "--score-only"],
+        "One unrelated pair of 400,000, affine, score only": [*long, "--score-only"],
         "The same with traceback": long,
         "1,000,000 pairs of 150, affine, traceback": short,
     }
@@ -128,7 +136,7 @@ def ranks(scratch: Path) -> None:
     idle = write_case(scratch, 10, 1)
     harness.print_table("Balance on 16 oversubscribed ranks, against an even share", harness.BALANCE_HEADER,
                         (harness.balance_row(label, "rw-align", job, idle) for label, job in
-                         [("One pair of 200,000", long), ("1,000,000 pairs of 150", short)]))
+                         [("One pair of 400,000", long), ("1,000,000 pairs of 150", short)]))
 
 
 SECTIONS = {
@@ -136,6 +144,7 @@ SECTIONS = {
     "affine": lambda _: race_dna("affine", "DNA, affine scoring"),
     "edit": lambda _: race_dna("edit", "Edit distance, against edlib", "global,infix"),
     "protein": race_proteins,
+    "avx2": race_without_avx512,
     "memory": traceback_memory,
     "process": whole_process,
     "ranks": ranks,

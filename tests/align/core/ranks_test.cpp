@@ -20,7 +20,8 @@ TEST(Ranks, PrunedStripsMatchTheReference) {
     const TileLimits limits{.whole_cells = 0,
                             .prune_from = random.one_of({0, 0, 0, 1000}),
                             .longest_side = random.between(length / 20 + 1, length / 3 + 2),
-                            .first_band = random.between(0, 30)};
+                            .first_band = random.between(0, 30),
+                            .piece_side = random.one_of({3, 16, 64, 1024})};
     const Detail detail = random.any_detail();
     Alignment found;
     align_by_tiles(comm, job, Model(random.scoring, random.mode), sequences.pair(), detail, memory, found,

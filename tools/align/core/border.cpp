@@ -55,6 +55,16 @@ Score Border::last_score() const {
   return score;
 }
 
+std::vector<Border> split_border(const Border& border, std::int64_t length) {
+  std::vector<Border> parts;
+  for (std::int64_t first = 0; first < border.size(); first += length) {
+    const auto edges = std::span(border.edges).subspan(first, std::min(length, border.size() - first));
+    parts.push_back(
+        {parts.empty() ? border.origin : parts.back().last_score(), {edges.begin(), edges.end()}});
+  }
+  return parts;
+}
+
 PackedBorder pack_border(const Model& model, const Border& border) {
   PackedBorder packed{border.origin, {}, {}};
   with_narrowest_type(model, [&]<class Narrow>(Narrow) {

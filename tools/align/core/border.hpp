@@ -18,6 +18,9 @@ struct Border {
   Score last_score() const;
 };
 
+/// Consecutive parts of at most `length` edges.
+std::vector<Border> split_border(const Border& border, std::int64_t length);
+
 /// A border in the narrowest integers that hold it, for keeping and for sending.
 struct PackedBorder {
   Score origin = 0;

@@ -122,7 +122,7 @@ void align_by_tiles(const Communicator& comm, Job& job, const Model& model, Pair
   if (comm.size() == 1 && fits_one_tile) return align_as_one_tile(model, pair, detail, memory, result);
 
   const bool traces = detail == Detail::traceback;
-  SavedTiles saved(comm, model, pair, memory);
+  SavedTiles saved(comm, model, pair, memory, limits.piece_side);
   End end;
   for (LossSchedule schedule(model, pair, limits);;) {
     Pass pass = plan_pass(model, pair, detail, comm.size(), static_cast<double>(schedule.loss()), limits);

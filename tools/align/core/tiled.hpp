@@ -12,6 +12,8 @@ struct TileLimits {
   std::int64_t prune_from = 2048;      ///< the shorter length from which pruning pays
   std::int64_t longest_side = INT32_MAX;
   std::int64_t first_band = 256;  ///< about the width of the first pass
+  std::int64_t piece_side =
+      1024;  ///< of what a traceback records at once; in local mode a multiple of 64, or less
 };
 
 /// Collective. Aligns one pair of non-empty sequences, which every rank holds, by tiles.
