@@ -29,11 +29,14 @@ __int128_t parse_whole_number(std::string_view text, __int128_t low, __int128_t 
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
-  __int128_t value = read_digits(text.substr(0, mark));
+  const std::size_t point = std::min(text.find('.'), mark);
+  const std::string_view decimals = text.substr(0, mark).substr(std::min(point + 1, mark));
+  __int128_t value = read_digits(std::string(text.substr(0, point)).append(decimals));
   std::string_view exponent = mark < text.size() ? text.substr(mark + 1) : "0";
   if (exponent.starts_with('+')) exponent.remove_prefix(1);
-  for (auto zeros = std::min<__int128_t>(read_digits(exponent), 40); zeros > 0; --zeros)
-    value = std::min(10 * value, beyond);
+  auto zeros = std::min<__int128_t>(read_digits(exponent) - std::ssize(decimals), 40);
+  if (zeros < 0) throw refusal();
+  for (; zeros > 0; --zeros) value = std::min(10 * value, beyond);
   if (negative) value = -value;
   if (value < low || value > high) throw refusal();
   return value;

@@ -43,7 +43,7 @@ Option input_option(std::string name, std::string& path, std::string help);
 
 Option output_option(std::string name, std::string& path, std::string help);
 
-/// Reads digits, which may be followed by an exponent as in 1e8. Throws `bad_input`.
+/// Reads digits, which may be followed by an exponent as in 2.5e8. Throws `bad_input`.
 __int128_t parse_whole_number(std::string_view text, __int128_t low, __int128_t high);
 
 /// A whole number from `low` to `high`. `target` is a `T` or an optional one.

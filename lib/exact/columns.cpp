@@ -37,7 +37,7 @@ NumberColumn parse_numbers(const std::string& option, std::span<const std::strin
                            std::optional<std::uint64_t> modulus) {
   NumberColumn column;
   for (const std::string& text : texts) {
-    if (const auto objection = append_number(column, text, modulus))
+    if (const auto objection = append_number(column, std::string(trim(text)), modulus))
       throw bad_input(option + ": " + *objection);
   }
   return column;
@@ -73,6 +73,7 @@ std::vector<Rational> to_rationals(const NumberColumn& column) {
   std::vector<Rational> values;
   values.reserve(column.size());
   for (const std::int64_t value : column.integers) values.emplace_back(value);
+  for (const double value : column.reals) values.push_back(Rational::of_double(value));
   for (const auto& [row, text] : column.literals) values[row] = Rational::parse(text);
   return values;
 }

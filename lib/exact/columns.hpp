@@ -24,7 +24,7 @@ bool is_fractional(const Literal& literal);
 /// Throws `bad_input` for a literal beyond float64.
 Buffer<double> to_reals(NumberColumn column);
 
-/// For a column without decimals.
+/// A decimal, which must be finite, counts as its nearest double.
 std::vector<Rational> to_rationals(const NumberColumn& column);
 
 /// For a column without decimals or fractions.

@@ -12,6 +12,30 @@
 
 namespace rankwise {
 
+namespace {
+
+void* checked(void* memory, std::size_t bytes) {
+  if (memory == nullptr && bytes > 0) throw std::bad_alloc();
+  return memory;
+}
+
+void* allocate(std::size_t bytes) { return checked(std::malloc(bytes), bytes); }
+void* reallocate(void* memory, std::size_t bytes) { return checked(std::realloc(memory, bytes), bytes); }
+
+// GMP and FLINT would abort. Their work is then abandoned, as the run ends with the error.
+[[maybe_unused]] const bool out_of_memory_throws = [] {
+  mp_set_memory_functions(
+      allocate, [](void* memory, std::size_t, std::size_t bytes) { return reallocate(memory, bytes); },
+      nullptr);
+  __flint_set_memory_functions(
+      allocate,
+      [](std::size_t count, std::size_t size) { return checked(std::calloc(count, size), count * size); },
+      reallocate, std::free);
+  return true;
+}();
+
+}  // namespace
+
 double Integer::log2() const {
   slong exponent = 0;
   const double mantissa = fmpz_get_d_2exp(&exponent, get());
@@ -41,7 +65,7 @@ void Integer::restore(const std::vector<ulong>& words) {
   if (words.back() != 0) fmpz_neg(get(), get());
 }
 
-void refuse_unless_it_fits(double bits, const std::string& what) {
+void refuse_unless_it_fits(double bits, const std::string& what, std::size_t copies) {
   constexpr double bytes_for_each_bit = 2;  // for the products, and the digits on their way out
   constexpr double most_bits = 0x1p36;      // GMP counts words in an int
   rlimit address_space = {};
@@ -49,7 +73,7 @@ void refuse_unless_it_fits(double bits, const std::string& what) {
   const double installed =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const double memory = std::min(installed, static_cast<double>(address_space.rlim_cur));
-  if (bits <= std::min(most_bits, memory / bytes_for_each_bit)) return;
+  if (bits * static_cast<double>(copies) <= std::min(most_bits, memory / bytes_for_each_bit)) return;
   throw bad_input(fmt::format(
       "{} would have about {:.2g} digits ({:.2g} bytes), too many for memory; use --mod or --float", what,
       bits * std::log10(2.0), bits / 8));

@@ -60,7 +60,8 @@ class Integer {
   fmpz value_ = 0;
 };
 
-/// Throws `bad_input` if this process could not compute and print a number of so many bits. GMP would abort.
-void refuse_unless_it_fits(double bits, const std::string& what);
+/// Throws `bad_input` if this process could not compute and print a number of so many bits, with that many
+/// `copies` of it in use at once.
+void refuse_unless_it_fits(double bits, const std::string& what, std::size_t copies = 1);
 
 }  // namespace rankwise

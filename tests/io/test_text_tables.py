@@ -79,6 +79,8 @@ def test_a_file_gives_the_clean_result(text, expected):
     ("x\noops\n1\n2\n", 2, "'oops' is not a number"),
     ("x\noops\nagain\n", 2, "not a number"),
     ("1.2.3\n4\n5\n", 1, "not a number"),
+    ("1O\n4\n5\n", 1, "not a number"),
+    ("wren,<5\nfinch,7\n", 1, "not a number"),
     ("1.5\n1e999\n", 2, "too large"),
     ("t,m\ns,kg\n1,2\n", 2, "units"),
     ("id,2020,2021\n1,5,6\n2,7,8\n", 1, "--header yes"),

@@ -47,6 +47,9 @@ def recur(options, forcing=(), **settings):
     ("--coeffs 2.5,-1 --init 1,0.5 --nth 1000", [], [2.0**-1000]),
     ("--coeffs -1.5 --init 1 --nth 1000000000000000001", [], ["-inf"]),
     ("--coeffs 0.5 --init 1 --nth 1e18", [], [0]),
+    ("--coeffs 0,5,0,-4 --init 1,1,4,1 --nth 1001 --float", [], [1]),
+    ("--coeffs 0,1.25,0,-0.25 --init 1,1,1,0.25 --nth 1001", [], [2.0**-1000]),
+    ("--coeffs 1/3,2/3 --init 0,1 --nth 2.5e18", [], [0.6]),
     ("--coeffs 2 --init 1 --forcing -", [1, 10**20], [1, 3, 10**20 + 6]),
     ("--coeffs 2 --init 1 --forcing - --count 2", [1, 2, "oops"], [1, 3]),
     ("--coeffs 2 --init 1 --forcing - --nth 2", [1, 0.5], [6.5]),
@@ -66,6 +69,7 @@ def test_small_cases(options, forcing, expected, ranks):
     ("--coeffs 1 --init 0 --count 5 --forcing -", [1, 2], "has 2 rows, but the terms up to f_4 need 4"),
     ("--coeffs 1 --init 0 --count 5 --forcing -", [1, 2, "x", 4], ":3: 'x'"),
     ("--coeffs 1,1 --init 0,1 --nth 1000000000000000", [], "about 2.1e+14 digits"),
+    ("--coeffs 0,5,0,-4 --init 1,1,4,1 --nth 1000000001 --float", [], "lost to cancellation"),
     ("--coeffs 1,1 --init 0,1 --count 1000000000000000", [], "about 2.1e+14 digits"),
     ("--coeffs 0,0,0,0,0,0,0,1,1 --init 1,0,0,0,0,0,0,0,0 --nth 1e15", [], "digits"),
 ])
@@ -131,6 +135,11 @@ def test_butterworth_filters(tmp_path, order, cutoff):
     for source in [noise, np.ones(count), np.cos(np.arange(count) * 2.0)]:
         forcing = signal.lfilter(numerator, [1], source)
         assert_as_accurate_as_the_loop(tmp_path, -denominator[1:], [0.0] * order, forcing)
+
+
+def test_a_filter_at_rest_stays_so(tmp_path):
+    numerator, denominator = signal.butter(5, 0.003)
+    assert_as_accurate_as_the_loop(tmp_path, -denominator[1:], [1.0] * 5, np.full(5000, numerator.sum()))
 
 
 def test_a_start_that_the_forcing_cancels(tmp_path):

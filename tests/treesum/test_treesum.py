@@ -48,6 +48,9 @@ def write_forest(path, parents, values, draw):
     ('"id" "parent" "v"\n"1" "r" NA 1\n"2" "a" "r" 2\n"3" "b" "r" 3\n"4" "c" "a" 4\n', SUMS),
     ('007,,1\n7,007,2\n"x, ""y""",7,4\n', 'id\ttotal\n007\t7\n7\t6\n"x, ""y"""\t4\n'),
     ("a b\t-\nc d\ta b\n", "id\ttotal\na b\t2\nc d\t1\n"),
+    ("v,parent,id\n1,,r\n2,r,a\n3,r,b\n4,a,c\n", SUMS), ("[x]\t-\na\t[x]\n", "id\ttotal\n[x]\t2\na\t1\n"),
+    ("id,parent,v\n1,,5\n2,1.0,3\n", "id\ttotal\n1\t8\n2\t3\n"),
+    ("('O\\'Neil x')r;", "id\ttotal\nr\t2\nO'Neil x\t1\n"),
     ("", "id\ttotal\n"), ("id,parent\n", "id\ttotal\n"),
     ("((c)a,b)r;", "id\ttotal\nr\t4\na\t2\nc\t1\nb\t1\n"),
     ("[&R] ('it''s (x)' : 1[a,(b]\n, ( ,B_b:2e0):0.5);\n",
@@ -70,6 +73,7 @@ def test_files_as_people_save_them(text, expected):
     ("r,-,1\na,r,inf\n", ":2: the value of 'a' is infinite"),
     (f"r,-,{2**62}\na,r,{2**62}\n", ":1: the total of 'r' overflows"),
     ("r,-,1e308\na,r,1e308\n", ":1: the total of 'r' overflows float64"),
+    ("id,parent,v\nr,,-\na,r,6\n", ":2: '-' in column 'v' is not a number"), ("2\n(a,b);\n", "other text before"),
     ("r,-,1,2\n", "choose one with --columns"),
     ("(a,a);", "the id 'a' is repeated"), ("(a,\n(b,c);", ":2: the tree ends inside brackets"),
     ("(a,b));", "outside all brackets"), ("(a:x,b);", "length 'x'"), ("('a,b);", "never closed"),
@@ -80,6 +84,12 @@ def test_errors_name_the_node(text, message, ranks):
     result = treesum(text, ranks=ranks)
     assert message in result.error()
     assert result.stdout == b""
+
+
+def test_a_skipped_value_leaves_its_node():
+    found = treesum("id,parent,v\nr,,\na,r,3\nb,r,NA\n", "--missing skip --op max")
+    assert totals_in(found.text) == {"r": "3", "a": "3", "b": "NA"}
+    assert totals_in(treesum(f"r - {10**20}\n", "--float").text) == {"r": "1e+20"}
 
 
 def test_values_from_another_table(tmp_path):

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+
+#include "rankwise/error.hpp"
 
 namespace rankwise::recur {
 namespace {
@@ -46,20 +49,31 @@ Recurrence<Integer> shortest_form(const Recurrence<Integer>& recurrence) {
   return converted<Integer>(shortest, &Rational::numerator);
 }
 
-// Terms grow either as a power of the index, by under a word for each root, or exponentially. So jumps are
-// doubled until their size shows which.
+// The sum of the m-th powers of the roots is at most k times that of the largest root, which sets the growth.
+// These sums obey the recurrence (Newton's identities), and stay below k only if no root lies outside the
+// unit circle.
 void check_size_of_term(const Recurrence<Integer>& recurrence, std::uint64_t index) {
-  const auto exponential_from = 1024 + 128 * static_cast<std::int64_t>(recurrence.order());
-  for (std::uint64_t steps = 64; steps <= index / 2 && recurrence.order() > 0; steps *= 4) {
-    std::int64_t bits = 0;
-    for (const Integer& weight : jump_weights(Integers(), recurrence.weights, steps))
-      bits = std::max(bits, weight.bits());
-    if (bits >= exponential_from) {
-      const double growth = static_cast<double>(bits) / static_cast<double>(steps);
-      return refuse_unless_it_fits(growth * static_cast<double>(index), "term " + std::to_string(index));
-    }
-    if (steps > index / 8) return;
+  const std::size_t order = recurrence.order();
+  std::vector<std::size_t> lags;
+  for (std::size_t lag = 1; lag <= order; ++lag) {
+    if (recurrence.weights[order - lag] != 0) lags.push_back(lag);
   }
+  double growth = 0;
+  std::vector<Integer> sums(1);
+  for (std::size_t m = 1; m <= std::min<std::uint64_t>(index, 1024 + 64 * order) && sums.back().bits() < 400;
+       ++m) {
+    Integer sum;
+    for (const std::size_t lag : lags) {
+      if (lag > m) break;
+      const Integer& weight = recurrence.weights[order - lag];
+      lag < m ? fmpz_addmul(sum.get(), weight.get(), sums[m - lag].get())
+              : fmpz_addmul_ui(sum.get(), weight.get(), m);
+    }
+    growth = std::max(growth, (sum.log2() - std::log2(order + 1)) / static_cast<double>(m));
+    sums.push_back(std::move(sum));
+  }
+  refuse_unless_it_fits(growth * static_cast<double>(index), "term " + std::to_string(index),
+                        order > 2 ? order : 1);
 }
 
 Integer far_term(const Recurrence<Integer>& recurrence, std::uint64_t index) {
@@ -74,14 +88,30 @@ ulong far_term(const Residues& ring, const Recurrence<ulong>& recurrence, std::u
   return ring.dot(jump_weights(ring, recurrence.weights, index), recurrence.start.data(), 0);
 }
 
-double far_term(const Recurrence<double>& recurrence, std::uint64_t index) {
-  const Recurrence<Rational> shortest = shortest_form(converted<Rational>(recurrence, Rational::of_double));
+// The weights of the jump may cancel, which shows in the sum, and then calls for more bits.
+double far_term(const Recurrence<Rational>& recurrence, std::uint64_t index) {
+  constexpr int most_bits = 1 << 17;
+  constexpr long below_any_double = -1080;
+  const Recurrence<Rational> shortest = shortest_form(recurrence);
   if (shortest.order() == 0) return 0;
-  const std::vector<BigFloat> jump = jump_weights(to_big_floats(shortest.weights), index);
-  const std::vector<BigFloat> start = to_big_floats(shortest.start);
-  BigFloat term = start[0].like(0);
-  for (std::size_t j = 0; j < start.size(); ++j) term.add_product(jump[j], start[j]);
-  return term.to_double();
+  const int usual = usual_bits(shortest.order());
+  for (int bits = usual; bits <= most_bits; bits *= 4) {
+    const std::vector<BigFloat> jump = jump_weights(to_big_floats(shortest.weights, bits), index);
+    const std::vector<BigFloat> start = to_big_floats(shortest.start, bits);
+    BigFloat term = start[0].like(0);
+    std::optional<long> largest_weight;
+    std::optional<long> largest_start;
+    for (std::size_t j = 0; j < start.size(); ++j) {
+      term.add_product(jump[j], start[j]);
+      largest_weight = std::max(largest_weight, jump[j].exponent());
+      largest_start = std::max(largest_start, start[j].exponent());
+    }
+    if (!largest_weight) return 0;
+    const long trusted_from = *largest_weight + *largest_start - (bits - usual) - 64;
+    if (term.exponent() >= trusted_from || trusted_from < below_any_double) return term.to_double();
+  }
+  throw bad_input("term " + std::to_string(index) +
+                  " is lost to cancellation among far larger ones; use --count");
 }
 
 }  // namespace rankwise::recur

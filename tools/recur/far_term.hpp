@@ -11,8 +11,8 @@ void check_size_of_term(const Recurrence<Integer>& recurrence, std::uint64_t ind
 Integer far_term(const Recurrence<Integer>& recurrence, std::uint64_t index);
 ulong far_term(const Residues& ring, const Recurrence<ulong>& recurrence, std::uint64_t index);
 
-/// The exact term of the recurrence with these doubles, rounded once.
-double far_term(const Recurrence<double>& recurrence, std::uint64_t index);
+/// The exact term, rounded once. Throws `bad_input` if that takes too many bits.
+double far_term(const Recurrence<Rational>& recurrence, std::uint64_t index);
 
 /// The same terms, by the recurrence of lowest order.
 Recurrence<Integer> shortest_form(const Recurrence<Integer>& recurrence);

@@ -8,6 +8,7 @@
 // double-double. Where a step would still lose more than the serial loop does, that loop runs the block
 // instead.
 #include <algorithm>
+#include <numeric>
 
 #include "rankwise/error.hpp"
 #include "rankwise/scan.hpp"
@@ -21,12 +22,39 @@ namespace {
 /// A step costs the square of the order, so beyond this it would save little.
 constexpr std::size_t highest_blocked_order = 128;
 
+bool is_ill_conditioned(std::span<const double> weights) {
+  std::vector<double> response(block_terms);
+  std::vector<double> state(weights.size());
+  response[0] = 1;
+  run_block(weights, {response.data(), state.data()}, block_terms);
+  const auto total = [](std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0,
+                           [](double sum, double x) { return sum + std::abs(x); });
+  };
+  return !(total(response) * total(weights) < 0x1p40);
+}
+
+/// Replaces the forcing with the terms, and moves `state` past them.
+void run_precisely(std::span<const double> weights, std::vector<DoubleDouble>& state,
+                   std::span<double> terms) {
+  for (double& term : terms) {
+    DoubleDouble sum{term, 0};
+    for (std::size_t j = 0; j < weights.size(); ++j) {
+      sum = sum + DoubleDouble{weights[j], 0} * state[j];
+      term += weights[j] * state[j].high;  // which overflows to an infinity, where the sum would be NaN
+    }
+    std::shift_left(state.begin(), state.end(), 1);
+    state.back() = std::isfinite(sum.high) ? sum : DoubleDouble{term, 0};
+    term = state.back().high;
+  }
+}
+
 class BlockStep {
  public:
   explicit BlockStep(std::span<const double> weights) : next_(weights.size()) {
     std::vector<Rational> exact;
     std::ranges::transform(weights, std::back_inserter(exact), Rational::of_double);
-    const std::vector<BigFloat> precise = to_big_floats(exact);
+    const std::vector<BigFloat> precise = to_big_floats(exact, usual_bits(exact.size()));
     std::vector<BigFloat> jump = jump_weights(precise, block_terms);
     for (std::size_t row = 0; row < weights.size(); ++row, lengthen_jump(jump, precise)) {
       std::ranges::transform(jump, std::back_inserter(power_), &BigFloat::to_double_double);
@@ -63,14 +91,24 @@ class BlockStep {
 
 class RealSequence final : public Sequence {
  public:
-  RealSequence(const Communicator& comm, Recurrence<double> recurrence)
-      : comm_(comm), recurrence_(std::move(recurrence)), state_(recurrence_.start) {}
+  RealSequence(const Communicator& comm, Recurrence<double> recurrence, Recurrence<Rational> as_written)
+      : comm_(comm),
+        recurrence_(std::move(recurrence)),
+        as_written_(std::move(as_written)),
+        state_(recurrence_.start) {
+    if (!is_ill_conditioned(recurrence_.weights)) return;
+    for (const double term : state_) precise_state_.push_back({term, 0});
+  }
 
   std::int64_t block() const override { return block_terms; }
 
   void advance(std::int64_t count, NumberColumn forcing, bool is_forced) override {
     terms_ = agree(comm_, [&] { return to_reals(std::move(forcing)); });
     terms_.resize(count, 0);
+    if (!precise_state_.empty()) {
+      return relay(comm_, precise_state_,
+                   [&] { run_precisely(recurrence_.weights, precise_state_, terms_); });
+    }
     const std::size_t order = state_.size();
     const std::size_t whole_blocks = order <= highest_blocked_order ? count / block_terms : 0;
     if (whole_blocks > 0 && !step_) step_.emplace(recurrence_.weights);
@@ -98,13 +136,25 @@ class RealSequence final : public Sequence {
     terms_.erase(terms_.begin(), terms_.begin() + skipped);
     return to_batch({{}, std::move(terms_)});
   }
-  void jump_to(std::uint64_t index) override { terms_ = {far_term(recurrence_, index)}; }
+  void jump_to(std::uint64_t index) override { terms_ = {far_term(as_written_, index)}; }
 
  private:
+  /// There the loop settles where its rounding errors do not add up, which a response from zeros would upset.
+  static bool has_steady_forcing(Block block) {
+    return block.terms[0] != 0 &&
+           std::all_of(block.terms, block.terms + block_terms, [&](double g) { return g == block.terms[0]; });
+  }
+
+  bool is_at_rest(double forcing) const {
+    std::vector<double> next = state_;
+    run_block(recurrence_.weights, {&forcing, next.data()}, 1);
+    return next == state_;
+  }
+
   /// Returns whether the block has yet to run, from the state that it now holds in place of its response.
   bool carry_past(Block block) {
     before_ = state_;
-    if (step_->advance(state_, block.state)) {
+    if (has_steady_forcing(block) ? is_at_rest(block.terms[0]) : step_->advance(state_, block.state)) {
       std::ranges::copy(before_, block.state);
       return true;
     }
@@ -114,16 +164,19 @@ class RealSequence final : public Sequence {
 
   const Communicator& comm_;
   Recurrence<double> recurrence_;
+  Recurrence<Rational> as_written_;
   std::optional<BlockStep> step_;
   std::vector<double> state_;
+  std::vector<DoubleDouble> precise_state_;  ///< in its place, if the recurrence is ill-conditioned
   std::vector<double> before_;
   Buffer<double> terms_;
 };
 
 }  // namespace
 
-std::unique_ptr<Sequence> real_sequence(const Communicator& comm, Recurrence<double> recurrence) {
-  return std::make_unique<RealSequence>(comm, std::move(recurrence));
+std::unique_ptr<Sequence> real_sequence(const Communicator& comm, Recurrence<double> recurrence,
+                                        Recurrence<Rational> as_written) {
+  return std::make_unique<RealSequence>(comm, std::move(recurrence), std::move(as_written));
 }
 
 }  // namespace rankwise::recur

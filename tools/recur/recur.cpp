@@ -70,7 +70,8 @@ class Run {
                          (forcing_ && forcing_->look_ahead(end_ - order_) != NumberStream::Kind::integers);
     job_.record("arithmetic", is_real ? "float" : request_.modulus ? "modular" : "exact");
     if (is_real) {
-      sequence_ = real_sequence(comm_, recurrence_of<double>(to_reals(coefficients), to_reals(start)));
+      sequence_ = real_sequence(comm_, recurrence_of<double>(to_reals(coefficients), to_reals(start)),
+                                recurrence_of<Rational>(to_rationals(coefficients), to_rationals(start)));
     } else if (request_.modulus) {
       sequence_ = modular_sequence(comm_, recurrence_of<ulong>(coefficients.integers, start.integers),
                                    *request_.modulus);

@@ -142,10 +142,13 @@ std::vector<BigFloat> jump_weights(std::span<const BigFloat> weights, std::uint6
   return jump;
 }
 
-std::vector<BigFloat> to_big_floats(std::span<const Rational> values) {
-  const int words = values.size() <= 64 ? 3 + std::min(static_cast<int>(values.size()), 16) : 6;
+int usual_bits(std::size_t order) {
+  return 64 * (order <= 64 ? 3 + std::min(static_cast<int>(order), 16) : 6);
+}
+
+std::vector<BigFloat> to_big_floats(std::span<const Rational> values, int bits) {
   std::vector<BigFloat> floats;
-  for (const Rational& value : values) floats.emplace_back(value, 64 * words);
+  for (const Rational& value : values) floats.emplace_back(value, bits);
   return floats;
 }
 

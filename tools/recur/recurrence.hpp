@@ -43,6 +43,8 @@ std::vector<Integer> jump_weights(Integers ring, std::span<const Integer> weight
 std::vector<BigFloat> jump_weights(std::span<const BigFloat> weights, std::uint64_t steps);
 
 /// Precise enough for jumps to give doubles, though nearly equal roots may each cost a word.
-std::vector<BigFloat> to_big_floats(std::span<const Rational> values);
+int usual_bits(std::size_t order);
+
+std::vector<BigFloat> to_big_floats(std::span<const Rational> values, int bits);
 
 }  // namespace rankwise::recur

@@ -31,7 +31,9 @@ class Sequence {
   virtual Batch take_terms(std::int64_t skipped) = 0;
 };
 
-std::unique_ptr<Sequence> real_sequence(const Communicator& comm, Recurrence<double> recurrence);
+/// A far term comes from the recurrence `as_written`, whose fractions are not rounded.
+std::unique_ptr<Sequence> real_sequence(const Communicator& comm, Recurrence<double> recurrence,
+                                        Recurrence<Rational> as_written);
 std::unique_ptr<Sequence> modular_sequence(const Communicator& comm, Recurrence<ulong> recurrence,
                                            std::uint64_t modulus);
 std::unique_ptr<Sequence> integer_sequence(const Communicator& comm, Recurrence<Integer> recurrence,

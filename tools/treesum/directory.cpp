@@ -55,10 +55,11 @@ Directory::Directory(const Communicator& comm, const Rows& nodes)
   has_repeats_ = on_any_rank(comm, has_repeats_);
 }
 
-LargeArray<Handle> Directory::find(const Rows& rows, std::size_t column) const {
+LargeArray<Handle> Directory::find(const Rows& rows, std::size_t column, std::size_t dropped_bytes) const {
   LargeArray<Handle> found(rows.size());
   const auto write = [&](std::int64_t i, auto send) {
-    const Key key = key_of(rows.text(column, i));
+    const std::string_view id = rows.text(column, i);
+    const Key key = key_of(id.substr(0, id.size() - dropped_bytes));
     send(owner_of(key), key);
   };
   ask<Key>(

@@ -18,8 +18,8 @@ class Directory {
   /// Names the first node whose id came before.
   void throw_if_repeats() const;
 
-  /// For each of the `rows`, the node that its text in `column` names, or none.
-  LargeArray<Handle> find(const Rows& rows, std::size_t column) const;
+  /// For each of the `rows`, the node that its text in `column` names, less its last bytes, or none.
+  LargeArray<Handle> find(const Rows& rows, std::size_t column, std::size_t dropped_bytes = 0) const;
 
  private:
   struct Key {

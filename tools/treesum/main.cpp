@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
                                {{"sum", Operation::sum}, {"min", Operation::min}, {"max", Operation::max}},
                                "The operator (default: sum)"),
       input_option("--values", request.values, "Rows of id and value, in place of the tree's own"),
+      float_option(request.table.as_float),
       list_option("--columns", "C", request.columns, "The values' column, by name or number from 1")};
   const auto run = [&](Context& context) {
     write_totals(context.comm, context.job, request, format.value_or(table_format_of(context.output_path)),

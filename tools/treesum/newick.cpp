@@ -100,7 +100,19 @@ bool is_newick(const std::string& name, std::string_view head) {
     throw bad_input(name + ": this is NEXUS; export the tree as Newick");
   const std::string extension = format_extension(name);
   if (extension == "nwk" || extension == "newick") return true;
-  return extension != "tsv" && extension != "csv" && (head.starts_with('(') || head.starts_with('['));
+  if (extension == "tsv" || extension == "csv") return false;
+  std::string_view rest = head;
+  while (rest.starts_with('[')) {
+    rest.remove_prefix(std::min(rest.find(']'), rest.size() - 1) + 1);
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+  }
+  if (rest.starts_with('(')) return true;
+  const std::size_t bracket = head.find('(');
+  const std::string_view line =
+      head.substr(std::min(bracket, head.size()), head.find_first_of("\r\n", bracket) - bracket);
+  if (!line.ends_with(';') || std::ranges::count(head, ';') > 1 || line.find(',') == std::string_view::npos)
+    return false;
+  throw bad_input(name + ": this looks like Newick with other text before its first bracket; remove that");
 }
 
 std::unique_ptr<Tree> read_newick(const Communicator& comm, Job& job, SharedInput input) {

@@ -9,9 +9,21 @@
 
 namespace rankwise::treesum {
 
+namespace {
+
+bool is_punctuation(char letter) {
+  return std::string_view(",):;['\r\n").find(letter) != std::string_view::npos;
+}
+
+}  // namespace
+
 void NewickParser::parse(std::string_view text) {
   for (const char letter : text) {
-    if (state_ == State::after_quote) {
+    if (state_ == State::after_quote && label_.ends_with('\\') && !is_punctuation(letter)) {
+      label_.back() = quote_;  // as Biopython writes it
+      label_ += letter;
+      state_ = State::quoted;
+    } else if (state_ == State::after_quote) {
       state_ = letter == quote_ ? State::quoted : State::plain;  // a quote in a label is doubled
       state_ == State::quoted ? label_.push_back(letter) : take_plain(letter);
     } else if (state_ == State::plain) {
@@ -97,6 +109,8 @@ void NewickParser::finish() {
   if (state_ == State::quoted)
     fail("the quoted label " + quote_for_message(label_) + " is never closed; close it");
   if (state_ == State::comment) fail("a comment is never closed; add the missing ']'");
+  if (nodes_ == 0 && !label_.empty())
+    fail("this has neither brackets nor a semicolon; give a tree in Newick");
   take_plain(';');
 }
 

@@ -2,24 +2,41 @@
 // fields.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "io/table/cell.hpp"
 #include "io/table/reader.hpp"
+#include "io/utf8.hpp"
 #include "treesum/tour.hpp"
 #include "treesum/tree.hpp"
 
 namespace rankwise::treesum {
 namespace {
 
+/// By their names or else, after any index, the first two.
+std::vector<std::size_t> key_columns(const Schema& schema) {
+  std::vector<std::size_t> keys;
+  for (const std::string_view name : {"id", "parent"}) {
+    const auto found = std::ranges::find_if(
+        schema.columns, [&](const ColumnInfo& column) { return equal_but_for_case(column.name, name); });
+    if (found == schema.columns.end()) return {id_column(schema), id_column(schema) + 1};
+    keys.push_back(found - schema.columns.begin());
+  }
+  return keys;
+}
+
 Selection select_columns(const Schema& schema, std::span<const std::string> named, bool wants_values,
                          Job& job) {
   if (schema.columns.empty()) return {};
-  const std::size_t id = id_column(schema);
-  Selection selection{.numbers = {}, .texts = {id, id + 1}, .key = id};
-
-  const auto others = std::span(schema.columns).subspan(id + 2);
+  Selection selection{
+      .numbers = {}, .texts = key_columns(schema), .key = key_columns(schema)[0], .keeps_gaps = true};
+  std::vector<ColumnInfo> others;
+  for (std::size_t column = id_column(schema); column < schema.columns.size(); ++column) {
+    if (std::ranges::count(selection.texts, column) == 0) others.push_back(schema.columns[column]);
+  }
   if (!wants_values || (named.empty() && others.empty())) return selection;
   if (named.empty() && std::ranges::none_of(others, &ColumnInfo::holds_numbers)) {
-    job.note(schema.name + ": no further column starts with a number, so each node counts 1");
+    job.note(schema.name + ": no further column holds numbers, so each node counts 1");
     return selection;
   }
   selection.numbers = schema.choose(named, selection.texts, job);
@@ -32,6 +49,15 @@ Selection select_columns(const Schema& schema, std::span<const std::string> name
 
 LargeArray<Handle> find_parents(const Communicator& comm, const Rows& nodes, const Directory& directory) {
   LargeArray<Handle> parents = directory.find(nodes, 1);
+  // pandas writes whole numbers as 7.0 in a column that has an empty cell.
+  const auto is_whole_float = [&](std::int64_t i) {
+    return !parents[i].exists() && nodes.text(1, i).ends_with(".0");
+  };
+  if (on_any_rank(comm,
+                  std::ranges::any_of(std::views::iota(std::int64_t{0}, nodes.size()), is_whole_float))) {
+    const LargeArray<Handle> again = directory.find(nodes, 1, /*dropped_bytes=*/2);
+    for (std::int64_t i = 0; i < nodes.size(); ++i) parents[i] = is_whole_float(i) ? again[i] : parents[i];
+  }
   std::optional<std::int64_t> orphan;
   for (std::int64_t i = 0; i < nodes.size(); ++i) {
     const std::string_view name = nodes.text(1, i);

@@ -12,8 +12,14 @@ using Status = Totals::Status;
 
 std::unique_ptr<Tree> read_tree(const Communicator& comm, Job& job, const Request& request) {
   SharedInput input(comm, request.tree);
-  if (is_newick(input.name(), input.head(1 << 12))) return read_newick(comm, job, std::move(input));
-  return read_tree_table(comm, job, std::move(input), request.table, request.columns, request.values.empty());
+  if (!is_newick(input.name(), input.head(1 << 16))) {
+    return read_tree_table(comm, job, std::move(input), request.table, request.columns,
+                           request.values.empty());
+  }
+  if (request.values.empty() && (!request.columns.empty() || request.table.decimal_mark == ',')) {
+    throw bad_input(input.name() + ": this is Newick, which has neither columns nor decimal commas");
+  }
+  return read_newick(comm, job, std::move(input));
 }
 
 /// Puts the totals beside the ids: as numbers, or as text if one of them is absent.
@@ -53,8 +59,7 @@ void write_totals(const Communicator& comm, Job& job, const Request& request, Ta
                                     request.operation);
   nodes.fault_first(comm, index_of(totals.statuses, Status::overflowed), [&](std::int64_t i) {
     return "the total of " + quote_for_message(nodes.text(0, i)) + " overflows " +
-           (is_real ? "float64; rescale the values"
-                    : "a signed 64-bit integer; write the values as decimals to round it");
+           (is_real ? "float64; rescale the values" : "a signed 64-bit integer; use --float to round it");
   });
 
   const auto writer = open_table_writer(

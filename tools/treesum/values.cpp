@@ -11,7 +11,7 @@
 namespace rankwise::treesum {
 namespace {
 
-/// Moves the rows' numbers out, less those that are NaN or whose position is negative.
+/// Moves the rows' numbers out, less those that are missing or whose position is negative.
 template <class PositionOf>
 Values take_numbers(const Communicator& comm, Rows& rows, PositionOf position_of) {
   const auto has_reals = [](const Batch& batch) { return batch.rows > 0 && !batch.numbers[0].reals.empty(); };
@@ -25,7 +25,12 @@ Values take_numbers(const Communicator& comm, Rows& rows, PositionOf position_of
     if (batch.rows == 0) continue;
     NumberColumn column = std::move(batch.numbers[0]);
     if (values.is_real) column.make_real();
+    auto gap = column.literals.begin();
     for (std::size_t row = 0; row < batch.rows; ++row, ++index) {
+      if (gap != column.literals.end() && gap->row == row) {
+        ++gap;
+        continue;
+      }
       if (position_of(index) < 0 || (values.is_real && std::isnan(column.reals[row]))) continue;
       if (values.is_real && std::isinf(column.reals[row])) keep_least(infinite, index);
       values.positions.push_back(position_of(index));

@@ -27,7 +27,7 @@ struct Literal {
 struct NumberColumn {
   Buffer<std::int64_t> integers;
   Buffer<double> reals;
-  std::vector<Literal> literals{};  ///< only under `TableOptions::literals`; their rows hold 0
+  std::vector<Literal> literals{};  ///< only if they were asked for; their rows hold 0
 
   std::size_t size() const { return integers.size() + reals.size(); }
 

@@ -17,12 +17,6 @@ using Kind = Cell::Kind;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-std::string_view trim(std::string_view text) {
-  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
-  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
-  return text;
-}
-
 /// Removes the sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
   for (const std::string_view sign : {"-", "+", "\u2212"}) {
@@ -58,9 +52,8 @@ std::optional<double> read_magnitude(std::string_view text, char decimal_mark) {
 
 bool is_missing_word(std::string_view text) {
   constexpr std::array<std::string_view, 5> words{"", "NA", "N/A", "#N/A", "<NA>"};
-  const auto upper = [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); };
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, upper); });
+
+  return std::ranges::any_of(words, [&](std::string_view word) { return equal_but_for_case(text, word); });
 }
 
 /// Whether a decimal has only zeros after its point, once its exponent has moved that. Its double cannot
@@ -84,6 +77,12 @@ std::int64_t residue_of_digits(std::string_view digits, bool negative, std::uint
 }
 
 }  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+  return text;
+}
 
 Cell read_cell(std::string_view text, char decimal_mark) {
   text = trim(text);

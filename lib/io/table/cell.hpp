@@ -32,6 +32,9 @@ struct Cell {
   bool is_number() const { return kind != Kind::missing && kind != Kind::text; }
 };
 
+/// Without the blanks around it.
+std::string_view trim(std::string_view text);
+
 /// Numbers may be written +5, .5, 1e3, 1.0D+03 or inf, with blanks around them.
 Cell read_cell(std::string_view text, char decimal_mark);
 

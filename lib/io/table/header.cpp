@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "io/utf8.hpp"
+
 namespace rankwise {
 namespace {
 
@@ -35,6 +37,12 @@ bool are_adjacent(const SampleRow& upper, const SampleRow& lower) { return upper
 bool counts_from_zero(const SampleRow& row, std::size_t first) {
   return !any_column(
       row, [&](std::size_t c) { return c >= first && row.fields[c].text != std::to_string(c - first); });
+}
+
+/// Such as 1O, <5, 1/0 or -, but not 2nd or 5 km.
+bool is_damaged_number(std::string_view text) {
+  const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte > 127; };
+  return text.find_first_of("0123456789+-.,<>~?") == 0 && std::ranges::count_if(text, is_letter) <= 1;
 }
 
 /// Whether a row's numbers, of which it has several, could all be years.
@@ -117,17 +125,19 @@ class TopFinder {
   void check_single_header(std::size_t index) const {
     const SampleRow& header = rows_[index];
     const bool one_column = separator_ == no_separator;
-    const std::string_view name = header.fields[0].text;
-    if (one_column && !has_header_ &&
-        name.find_first_not_of("0123456789+-.,;' \t") == std::string_view::npos) {
-      throw Ambiguity{header.line,
-                      quote_for_message(name) + " is not a number; correct it, or say --header yes"};
+
+    const auto is_named = [&](std::size_t c) {
+      return typical_.is_number(c) && !is_damaged_number(header.fields[c].text);
+    };
+    for (std::size_t c = 0; c < header.fields.size() && !has_header_ && !any_column(header, is_named); ++c) {
+      if (!typical_.is_number(c)) continue;
+      throw Ambiguity{header.line, quote_for_message(header.fields[c].text) +
+                                       " is not a number; correct it, or say --header yes"};
     }
     if (index == 0) return;
     const SampleRow& upper = rows_[index - 1];
-    const bool may_be_value = name.find_first_of("0123456789+-.<>~?") == 0;
-    const bool is_sentence =
-        one_column && !may_be_value && upper.fields[0].text.find(' ') != std::string_view::npos;
+    const bool is_sentence = one_column && !is_damaged_number(header.fields[0].text) &&
+                             upper.fields[0].text.find(' ') != std::string_view::npos;
     const bool as_wide = separator_ == ' ' ? upper.filled_width() == header.filled_width()
                                            : upper.filled_width() >= header.filled_width();
     if (!are_adjacent(upper, header) || has_value(upper) || is_sentence || !as_wide) return;
@@ -185,16 +195,15 @@ TableTop find_top(Rows rows, char separator, std::optional<bool> has_header) {
 
 TableTop find_keyed_top(Rows rows, const TableOptions& options) {
   constexpr std::size_t most_titles = 10;
-  const auto lower_case = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
-  const auto is_name = [&](const Field& field, const std::string& name) {
-    return std::ranges::equal(field.text, name, {}, lower_case);
-  };
-  const std::size_t keys = options.key_names.size();
+
   for (std::size_t index = 0; options.header != false && index < std::min(rows.size(), most_titles);
        ++index) {
     const std::span<const Field> fields = rows[index].fields;
-    const auto named = fields.subspan(fields[0].text.empty() ? 1 : 0);  // past an index
-    if (!std::ranges::equal(named.first(std::min(keys, named.size())), options.key_names, is_name)) continue;
+    const auto is_named = [&](const std::string& name) {
+      return std::ranges::any_of(fields,
+                                 [&](const Field& field) { return equal_but_for_case(field.text, name); });
+    };
+    if (!std::ranges::all_of(options.key_names, is_named)) continue;
     const auto has_row_name = [&](const SampleRow& row) { return row.fields.size() == fields.size() + 1; };
     const Rows data = rows.subspan(index + 1);
     const bool omits_index =

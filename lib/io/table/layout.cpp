@@ -39,11 +39,15 @@ std::optional<char> take_separator_line(std::string_view& text) {
 
 /// Whether a column holds numbers goes by its first value, in either decimal mark: the wrong mark is an
 /// error.
-ColumnInfo::Kind kind_of_column(Rows data, std::size_t column) {
+ColumnInfo::Kind kind_of_column(Rows data, std::size_t column, bool by_majority) {
   using Kind = ColumnInfo::Kind;
+  const auto count = [&](auto holds) {
+    return std::ranges::count_if(data, [&](const SampleRow& row) { return (row.*holds)(column); });
+  };
+  const bool forgives_text = by_majority && count(&SampleRow::is_number) >= count(&SampleRow::is_text);
   Kind kind = Kind::empty;
   for (const SampleRow& row : data) {
-    if (kind == Kind::empty && row.is_text(column)) return Kind::text;
+    if (kind == Kind::empty && row.is_text(column) && !forgives_text) return Kind::text;
     if (!row.is_number(column)) continue;
     if (row.kinds[column] == Cell::Kind::real) return Kind::real;
     kind = Kind::integer;
@@ -62,7 +66,8 @@ std::vector<ColumnInfo> describe_columns(std::vector<std::string> names, Rows da
   for (const SampleRow& row : data) width = std::max(width, std::min(row.filled_width(), fields));
   names.resize(width);
   std::vector<ColumnInfo> columns;
-  for (std::size_t c = 0; c < width; ++c) columns.push_back({std::move(names[c]), kind_of_column(data, c)});
+  for (std::size_t c = 0; c < width; ++c)
+    columns.push_back({std::move(names[c]), kind_of_column(data, c, /*by_majority=*/keys > 0)});
   return columns;
 }
 

@@ -26,6 +26,7 @@ TableReader::TableReader(const Communicator& comm, Job& job, SharedInput input, 
       job_(job),
       input_(std::move(input)),
       skip_missing_(options.skip_missing),
+      as_float_(options.as_float),
       chunk_bytes_(chunk_bytes > 0 ? chunk_bytes : default_chunk_bytes(comm)) {
   const auto phase = job_.enter(Phase::read);
   const bool is_npy = input_.head(npy_magic.size()) == npy_magic;
@@ -40,6 +41,7 @@ TableReader::TableReader(const Communicator& comm, Job& job, SharedInput input, 
 void TableReader::select(Selection selection) {
   const std::vector<std::size_t> numbers = std::exchange(selection.numbers, {});
   distinct_ = std::move(selection);
+  if (as_float_) distinct_.type = NumberType::real;
   std::map<std::size_t, std::size_t> slots;
   for (const std::size_t column : numbers) {
     const auto [slot, is_new] = slots.emplace(column, slots.size());

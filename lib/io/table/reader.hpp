@@ -54,6 +54,7 @@ class TableReader {
   SharedInput input_;
   std::unique_ptr<TableSource> source_;
   bool skip_missing_;
+  bool as_float_;
   std::size_t chunk_bytes_;
 
   Selection distinct_;                  ///< the selection with each column once

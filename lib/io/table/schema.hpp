@@ -17,6 +17,7 @@ struct TableOptions {
   std::optional<char> separator;  ///< ' ' stands for any run of blanks
   std::optional<char> decimal_mark;
   bool skip_missing = false;
+  bool as_float = false;  ///< whether integers are read as float64 too
 
   // What the tool knows of it.
   bool literals = false;  ///< whether fractions and integers beyond 64 bits count as numbers
@@ -76,6 +77,8 @@ struct Selection {
   std::optional<std::size_t> key;  ///< one of `texts`, in which an empty cell counts as missing
   NumberType type = NumberType::as_written;
   std::uint64_t modulus = 0;
+  bool keeps_gaps =
+      false;  ///< whether a missing number in text that is skipped leaves its row, with an empty literal
 
   /// Whether a column is float64 from its first row.
   bool starts_real(const ColumnInfo& column) const {

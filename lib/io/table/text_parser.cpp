@@ -194,7 +194,8 @@ void TextParser::parse_fields() {
     return read_cell(text, layout_.decimal_mark).kind == Cell::Kind::missing;
   };
   for (std::size_t column = 0; request_.skip_missing && column < targets_.size(); ++column) {
-    if (!is_missing(column)) continue;
+    if (!is_missing(column) || (request_.selection.keeps_gaps && targets_[column].numbers != nullptr))
+      continue;
     ++report_.skipped_rows;
     pass_over_lines(record_.lines);
     return;
@@ -215,8 +216,9 @@ bool TextParser::store_number(std::size_t column) {
   Target& target = targets_[column];
   const std::string_view text = record_.fields[column].text;
   Cell cell = read_cell(text, layout_.decimal_mark);
-  if (layout_.literals && (cell.kind == Cell::Kind::wide_integer || is_fraction(text))) {
-    target.numbers->literals.push_back(literal_of(batch_.rows, text, cell));
+  const bool is_gap = cell.kind == Cell::Kind::missing && request_.skip_missing;
+  if (is_gap || (layout_.literals && (cell.kind == Cell::Kind::wide_integer || is_fraction(text)))) {
+    target.numbers->literals.push_back(literal_of(batch_.rows, is_gap ? "" : text, cell));
     cell = {Cell::Kind::integer, 0, 0, {}};
   }
   const bool may_turn = request_.selection.type == NumberType::as_written;
