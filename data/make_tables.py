@@ -26,6 +26,9 @@ def main() -> None:
         for folder in ["home", "home/runs", "home/runs/a", "home/runs/b", "home/papers"]])
     write("clade.nwk", ["((wren:0.5,finch:0.25)songbirds:1,('snowy owl':0.75,hawk:1):0.5)birds;"])
     write("sightings.csv", ["id,seen"] + [f"{bird},{draw.randrange(1, 20)}" for bird in ["wren", "finch", "wren"]])
+    houses = [(draw.randrange(40, 200), draw.randrange(80)) for _ in range(20)]
+    write("houses.csv", ["area,age,price"] + [
+        f"{area},{age},{50 + 3 * area - age + draw.randrange(-20, 21)}" for area, age in houses])
 
 
 if __name__ == "__main__":

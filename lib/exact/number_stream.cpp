@@ -45,7 +45,7 @@ NumberStream::Kind NumberStream::look_ahead(std::int64_t rows) {
   Kind kind = starts_with_decimals_ ? Kind::decimals : Kind::integers;
   for (Round round;
        !modulus_ && !known_rows() && kind != Kind::decimals && rows_read_ < rows && read_round(round);) {
-    const NumberColumn& column = round.own.column;
+    const NumberColumn& column = round.own.rows;
     const auto is_wanted = [&](std::size_t row) {
       return round.own.first_row + static_cast<std::int64_t>(row) < rows;
     };
@@ -63,7 +63,7 @@ NumberStream::Kind NumberStream::look_ahead(std::int64_t rows) {
 bool NumberStream::read_round(Round& round) {
   ended_ = !reader_.read(batch_);
   if (ended_) return false;
-  NumberColumn& column = round.own.column =
+  NumberColumn& column = round.own.rows =
       batch_.numbers.empty() ? NumberColumn() : std::move(batch_.numbers[0]);
   agree(comm_, [&] {
     if (!modulus_) return;
@@ -87,42 +87,17 @@ std::int64_t NumberStream::prepare(std::int64_t wanted) {
       break;
     }
     rows_prepared_ = round.end_row;
-    if (round.own.column.size() > 0) waiting_.push_back(std::move(round.own));
+    waiting_.push(std::move(round.own));
   }
   return std::min(wanted, rows_prepared_ - rows_taken_);
 }
 
-/// Appends the parts of this rank's pieces that lie in `rows`, and drops the pieces that are used up.
-void NumberStream::move_rows(Range rows, std::vector<Piece>& pieces) {
-  while (!rows.empty() && !waiting_.empty() && waiting_.front().first_row < rows.end) {
-    Piece& piece = waiting_.front();
-    const std::int64_t end = piece.first_row + static_cast<std::int64_t>(piece.column.size());
-    const Range part{std::max(rows.begin, piece.first_row), std::min(rows.end, end)};
-    if (part == Range{piece.first_row, end}) {
-      pieces.push_back(std::move(piece));
-    } else {
-      pieces.push_back(
-          {part.begin, piece.column.slice(part.begin - piece.first_row, part.end - piece.first_row)});
-    }
-    if (end > rows.end) break;
-    waiting_.pop_front();
-  }
-}
-
 NumberColumn NumberStream::take(std::int64_t count, std::int64_t block) {
-  std::vector<std::vector<Piece>> outgoing(comm_.size());
-  for (int rank = 0; rank < comm_.size(); ++rank) {
+  const std::int64_t first = std::exchange(rows_taken_, rows_taken_ + count);
+  return waiting_.take(comm_, [&](int rank) {
     const Range share = block_range(count, comm_.size(), rank, block);
-    move_rows({rows_taken_ + share.begin, rows_taken_ + share.end}, outgoing[rank]);
-  }
-  rows_taken_ += count;
-  std::vector<Piece> pieces;
-  for (auto& more : all_to_all(comm_, std::move(outgoing)))
-    std::ranges::move(more, std::back_inserter(pieces));
-  std::ranges::sort(pieces, {}, &Piece::first_row);
-  NumberColumn own;
-  for (Piece& piece : pieces) own.append(std::move(piece.column));
-  return own;
+    return Range{first + share.begin, first + share.end};
+  });
 }
 
 NumberColumn NumberStream::take_everywhere(std::int64_t count) {

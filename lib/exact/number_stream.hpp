@@ -2,14 +2,13 @@
 // fixed by row number, however the file's bytes fell to the ranks.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "io/spool.hpp"
 #include "io/table/reader.hpp"
-#include "rankwise/partition.hpp"
+#include "io/table/row_queue.hpp"
 
 namespace rankwise {
 
@@ -49,22 +48,14 @@ class NumberStream {
   NumberColumn take_everywhere(std::int64_t count);
 
  private:
-  struct Piece {
-    std::int64_t first_row = 0;
-    NumberColumn column;
-
-    auto fields() { return std::tie(first_row, column); }
-  };
-
   struct Round {
-    Piece own;
+    RowQueue<NumberColumn>::Piece own;
     std::int64_t end_row = 0;
 
     auto fields() { return std::tie(own, end_row); }
   };
 
   bool read_round(Round& round);
-  void move_rows(Range rows, std::vector<Piece>& pieces);
 
   const Communicator& comm_;
   TableReader reader_;
@@ -75,7 +66,7 @@ class NumberStream {
   Batch batch_;
   Spool spool_;
   std::size_t next_spooled_ = 0;
-  std::deque<Piece> waiting_;
+  RowQueue<NumberColumn> waiting_;
   std::int64_t rows_read_ = 0;
   std::int64_t rows_prepared_ = 0;
   std::int64_t rows_taken_ = 0;

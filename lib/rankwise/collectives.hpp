@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rankwise/communicator.hpp"
+#include "rankwise/error.hpp"
 #include "rankwise/operators.hpp"
 #include "rankwise/partition.hpp"
 #include "rankwise/wire.hpp"
@@ -38,6 +39,14 @@ void broadcast(const Communicator& comm, T& value, int root = 0) {
   Bytes bytes = comm.rank() == root && comm.size() > 1 ? pack(value) : Bytes();
   broadcast_bytes(comm, bytes, root);
   if (comm.rank() != root) value = unpack<T>(bytes);
+}
+
+/// Runs `work` on rank 0 alone, and gives every rank its result or its error.
+template <class Work>
+auto on_root(const Communicator& comm, Work work) {
+  auto result = agree(comm, [&] { return comm.is_root() ? work() : decltype(work())(); });
+  broadcast(comm, result);
+  return result;
 }
 
 /// Every rank's value, in rank order, on `root`. The other ranks get an empty vector.

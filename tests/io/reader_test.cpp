@@ -185,7 +185,7 @@ RC_GTEST_PROP(TableWriter, WhatItWritesReadsBack, ()) {
   plan.format = table_format_of(file.path());
   plan.columns = 2;
   plan.header = {"name", "value"};
-  const bool is_npy = plan.format == TableFormat::npy;
+  const bool is_array = plan.format == TableFormat::npy;
   std::vector<std::string> names(pick(1, 12));
   for (std::string& name : names)
     name = *rc::gen::element<std::string>("a", "", " b ", "c,d\te", "\"", "# f", "g\nh");
@@ -195,12 +195,12 @@ RC_GTEST_PROP(TableWriter, WhatItWritesReadsBack, ()) {
   const auto writer = open_table_writer(comm, job, output, plan);
   const Range own = pick_cuts(std::ssize(names), comm.size())[comm.rank()];
   Batch batch{static_cast<std::size_t>(own.size()),
-              std::vector<NumberColumn>(is_npy ? 2 : 1),
-              std::vector<TextColumn>(is_npy ? 0 : 1),
+              std::vector<NumberColumn>(is_array ? 2 : 1),
+              std::vector<TextColumn>(is_array ? 0 : 1),
               0,
               {}};
   for (std::int64_t row = own.begin; row < own.end; ++row) {
-    is_npy ? batch.numbers[0].integers.push_back(row) : batch.texts[0].push_back(names[row]);
+    is_array ? batch.numbers[0].integers.push_back(row) : batch.texts[0].push_back(names[row]);
     batch.numbers.back().reals.push_back(static_cast<double>(row) + 0.1);
   }
   writer->write(batch);
@@ -213,7 +213,7 @@ RC_GTEST_PROP(TableWriter, WhatItWritesReadsBack, ()) {
   read_all(comm, reader, rows);
   RC_ASSERT(rows.size() == names.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    RC_ASSERT(rows[row].text == (is_npy ? std::to_string(row) : names[row]));
+    RC_ASSERT(rows[row].text == (is_array ? std::to_string(row) : names[row]));
     RC_ASSERT(rows[row].value == static_cast<double>(row) + 0.1);
   }
 }

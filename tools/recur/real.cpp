@@ -7,6 +7,9 @@
 // The entries of A^n cancel heavily for a narrow filter, so they come from high precision and are applied in
 // double-double. Where a step would still lose more than the serial loop does, that loop runs the block
 // instead.
+//
+// Some recurrences magnify rounding so much that any loop in doubles is mostly luck. They run in
+// double-double.
 #include <algorithm>
 #include <numeric>
 

@@ -77,7 +77,7 @@ void describe_output(Plan& plan, const Request& request, const Schema& schema) {
   if (!request.table.skip_missing) output.rows = schema.rows;
   const bool is_real = std::ranges::any_of(
       selection.numbers, [&](std::size_t column) { return selection.starts_real(schema.columns[column]); });
-  if (is_real || schema.is_npy || selection.type != NumberType::as_written) output.is_real = is_real;
+  if (is_real || schema.is_array || selection.type != NumberType::as_written) output.is_real = is_real;
 }
 
 }  // namespace

@@ -40,8 +40,8 @@ Scanner::Scanner(const Communicator& comm, const Settings& settings, std::size_t
       block_sums_(columns),
       block_states_(columns) {}
 
-void Scanner::scan(std::span<NumberColumn> columns, const TextColumn* keys,
-                   const DescribeOverflow& describe) {
+void Scanner::scan(std::span<NumberColumn> columns, const TextColumn* keys, const DescribeOverflow& describe,
+                   bool are_known_finite) {
   for (std::size_t first = 0; first < columns.size(); first += lane_width_) {
     align_types(columns.subspan(first, lane_width_));
   }
@@ -66,7 +66,7 @@ void Scanner::scan(std::span<NumberColumn> columns, const TextColumn* keys,
   }
   turn_real(census);
   if (any_lane(has_reals)) {
-    note_infinite_inputs(columns);
+    note_infinite_inputs(are_known_finite ? columns.first(0) : columns);
     scan_reals(parts_of(columns, &NumberColumn::reals, restarts), columns, keys != nullptr);
     throw_if_any(comm_, error_for(find_real_overflow(columns, !restarts.empty()), /*is_real=*/true));
   }
@@ -129,7 +129,7 @@ std::int64_t Scanner::first_non_finite_row(std::span<const NumberColumn> columns
 }
 
 void Scanner::note_infinite_inputs(std::span<const NumberColumn> columns) {
-  for (std::size_t lane = 0; lane < infinite_from_.size(); ++lane) {
+  for (std::size_t lane = 0; lane < columns.size() / lane_width_; ++lane) {
     infinite_from_[lane] = std::min(infinite_from_[lane], first_non_finite_row(columns, lane));
   }
   infinite_from_ = all_reduce(comm_, infinite_from_, Elementwise<Min<std::int64_t>>{infinite_from_.size()});

@@ -27,7 +27,8 @@ class Scanner {
   /// on all ranks. `keys` is null in every round or in none.
   ///
   /// A reverse scan takes its rounds last to first, and no column of it may mix integers and reals.
-  void scan(std::span<NumberColumn> columns, const TextColumn* keys, const DescribeOverflow& describe);
+  void scan(std::span<NumberColumn> columns, const TextColumn* keys, const DescribeOverflow& describe,
+            bool are_known_finite = false);
 
  private:
   /// What all ranks hold in a round.

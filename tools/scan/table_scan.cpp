@@ -66,7 +66,7 @@ class TableScan {
     if (!scanner_) return;
     const TextColumn* keys = plan_.key_slot ? &batch_.texts[*plan_.key_slot] : nullptr;
     scanner_->scan(std::span(batch_.numbers).subspan(plan_.kept_numbers), keys,
-                   std::bind_front(&TableScan::describe_overflow, this));
+                   std::bind_front(&TableScan::describe_overflow, this), batch_.is_known_finite);
     if (!plan_.keeps_texts) batch_.texts.clear();
     if (settings_.operation == Operation::affine) batch_.numbers.erase(batch_.numbers.end() - 2);
   }

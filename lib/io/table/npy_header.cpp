@@ -15,8 +15,6 @@
 namespace rankwise {
 namespace {
 
-constexpr std::int64_t most_columns = 1 << 20;
-
 Error damaged(const std::string& name) {
   return bad_input(name + ": the .npy header is damaged or truncated; save or copy the array again");
 }
@@ -75,9 +73,9 @@ void set_shape(const std::string& name, const std::vector<std::int64_t>& shape, 
   }
   header.is_vector = shape.size() == 1;
   const std::int64_t columns = header.is_vector ? 1 : shape[1];
-  if (columns > most_columns) {
+  if (columns > most_array_columns) {
     throw bad_input(fmt::format("{}: the array has {} columns, and the limit is {}; transpose it", name,
-                                columns, most_columns));
+                                columns, most_array_columns));
   }
   header.columns = columns;
   header.rows = columns > 0 ? shape[0] : 0;

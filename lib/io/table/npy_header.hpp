@@ -7,6 +7,8 @@
 
 namespace rankwise {
 
+constexpr std::int64_t most_array_columns = 1 << 20;
+
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// The most bytes that a header may take.

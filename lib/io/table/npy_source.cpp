@@ -64,7 +64,7 @@ class NpySource final : public TableSource {
     schema_.name = input.name();
     schema_.columns.assign(header_.columns,
                            {"", header_.kind == 'f' ? ColumnInfo::Kind::real : ColumnInfo::Kind::integer});
-    schema_.is_npy = true;
+    schema_.is_array = true;
     schema_.is_vector = header_.is_vector;
     schema_.rows = header_.rows;
   }
@@ -75,14 +75,8 @@ class NpySource final : public TableSource {
 
   ChunkReport read_chunk(const ChunkRequest& request, Batch& batch) override {
     job_.progress(static_cast<double>(request.position), static_cast<double>(header_.rows), "rows");
-    const std::size_t rows_in_bytes =
-        request.chunk_bytes / sizeof(double) / std::max<std::size_t>(header_.columns, 1);
-    const auto chunk_rows = static_cast<std::int64_t>(std::max<std::size_t>(rows_in_bytes, 1));
-    ChunkReport report;
-    report.begin = std::min(request.position + comm_.rank() * chunk_rows, header_.rows);
-    report.end = std::min(report.begin + chunk_rows, header_.rows);
-    report.lines = report.end - report.begin;
-    report.ends_input = report.end == header_.rows;
+    const std::int64_t chunk_rows = rows_in_chunk(request, header_.columns);
+    ChunkReport report = report_on_rows(comm_, request, chunk_rows, header_.rows);
     batch.rows = report.lines;
 
     read_columns(request.selection, report.begin, batch);
@@ -158,6 +152,7 @@ class NpySource final : public TableSource {
       if ((!is_text || column == selection.key) && find_non_finite(reals) < reals.size())
         suspects.emplace_back(&reals, column);
     }
+    batch.is_known_finite = suspects.empty();
     if (suspects.empty()) return;
     std::size_t kept = 0;
     for (std::size_t row = 0; row < batch.rows; ++row) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/output.hpp"
+#include "io/table/matrix_market.hpp"
 #include "io/table/npy_header.hpp"
 #include "rankwise/collectives.hpp"
 
@@ -29,11 +30,14 @@ TableReader::TableReader(const Communicator& comm, Job& job, SharedInput input, 
       as_float_(options.as_float),
       chunk_bytes_(chunk_bytes > 0 ? chunk_bytes : default_chunk_bytes(comm)) {
   const auto phase = job_.enter(Phase::read);
-  const bool is_npy = input_.head(npy_magic.size()) == npy_magic;
+  const std::string head = input_.head(32);
+  const bool is_npy = head.starts_with(npy_magic);
   if (!is_npy && format_extension(input_.name()) == "npy") {
     throw bad_input(input_.name() + ": this does not start as a .npy file does; save it again, or rename it");
   }
-  source_ = is_npy ? open_npy(comm, job, input_) : open_text(comm, job, input_, options);
+  source_ = is_npy                   ? open_npy(comm, job, input_)
+            : is_matrix_market(head) ? open_matrix_market(comm, job, input_)
+                                     : open_text(comm, job, input_, options);
   position_ = source_->first_position();
   line_ = source_->first_line();
 }

@@ -18,8 +18,8 @@ namespace rankwise {
 /// count.
 class TableReader {
  public:
-  /// Opens text, gzip or .npy, whatever its name. `chunk_bytes` is each rank's share of a round; 0 chooses
-  /// it.
+  /// Opens text, gzip, .npy or Matrix Market, whatever its name. `chunk_bytes` is each rank's share of a
+  /// round; 0 chooses it.
   TableReader(const Communicator& comm, Job& job, const std::string& path, const TableOptions& options,
               std::size_t chunk_bytes = 0);
 

@@ -38,7 +38,7 @@ std::vector<std::size_t> columns_where(const Schema& schema, Predicate holds) {
 }  // namespace
 
 std::string Schema::place(std::int64_t line) const {
-  return fmt::format("{}:{}{}", name, is_npy ? " row " : "", line);
+  return fmt::format("{}:{}{}", name, is_array ? " row " : "", line);
 }
 
 std::string Schema::label(std::size_t column) const { return "column " + short_name(*this, column); }

@@ -44,7 +44,7 @@ struct Schema {
   std::string name;  ///< of the file, for messages
   std::vector<ColumnInfo> columns;
   bool has_header = false;
-  bool is_npy = false;
+  bool is_array = false;
   bool is_vector = false;            ///< one column of text, or a 1-D array
   std::optional<std::int64_t> rows;  ///< if known before reading
 

@@ -1,6 +1,7 @@
 // What `TableReader` needs from a format.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -57,6 +58,25 @@ struct ChunkRequest {
   std::size_t chunk_bytes;
 };
 
+/// For an array. A wide one gets enough rows to make up for the work on each column, within 32 MB.
+inline std::int64_t rows_in_chunk(const ChunkRequest& request, std::size_t columns) {
+  const std::size_t row_bytes = sizeof(double) * std::max<std::size_t>(columns, 1);
+  const std::size_t worthwhile =
+      std::clamp<std::size_t>((32U << 20) / row_bytes, 1, request.chunk_bytes / 1024 + 1);
+  return static_cast<std::int64_t>(std::max(request.chunk_bytes / row_bytes, std::bit_floor(worthwhile)));
+}
+
+/// This rank's chunk of an array with so many `rows`.
+inline ChunkReport report_on_rows(const Communicator& comm, const ChunkRequest& request,
+                                  std::int64_t chunk_rows, std::int64_t rows) {
+  ChunkReport report;
+  report.begin = std::min(request.position + comm.rank() * chunk_rows, rows);
+  report.end = std::min(report.begin + chunk_rows, rows);
+  report.lines = report.end - report.begin;
+  report.ends_input = report.end == rows;
+  return report;
+}
+
 class TableSource {
  public:
   virtual ~TableSource() = default;
@@ -79,5 +99,7 @@ class TableSource {
 std::unique_ptr<TableSource> open_text(const Communicator& comm, Job& job, SharedInput& input,
                                        const TableOptions& options);
 std::unique_ptr<TableSource> open_npy(const Communicator& comm, Job& job, SharedInput& input);
+
+std::unique_ptr<TableSource> open_matrix_market(const Communicator& comm, Job& job, SharedInput& input);
 
 }  // namespace rankwise

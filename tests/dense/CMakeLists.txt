@@ -1,0 +1,1 @@
+rankwise_mpi_test(dense SOURCES tsqr_test.cpp LIBRARIES rankwise_dense rankwise_vectors)

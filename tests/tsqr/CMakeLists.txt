@@ -1,0 +1,2 @@
+rankwise_tool_test(rw_tsqr test_tsqr.py)
+rankwise_tool_test(rw_tsqr_corpus test_corpus.py)

@@ -1,0 +1,108 @@
+#include "tsqr/matrix_io.hpp"
+
+#include <fmt/core.h>
+
+#include "io/table/vector_checks.hpp"
+#include "rankwise/collectives.hpp"
+#include "rankwise/error.hpp"
+
+namespace rankwise::tsqr {
+namespace {
+
+std::unique_ptr<TableWriter> open_matrix(const Session& session, std::int64_t rows, std::int64_t columns,
+                                         bool is_vector) {
+  return open_table_writer(session.comm, session.job, session.output,
+                           {.format = session.format,
+                            .header = {},
+                            .columns = static_cast<std::size_t>(columns),
+                            .is_vector = is_vector && columns == 1,
+                            .rows = rows,
+                            .is_real = true});
+}
+
+}  // namespace
+
+MatrixReader::MatrixReader(const Session& session, const std::string& path, const TableOptions& options)
+    : comm_(session.comm), reader_(session.comm, session.job, path, options) {
+  if (schema().columns.empty()) throw bad_input(schema().name + ": there are no rows; give a matrix");
+}
+
+void MatrixReader::select(std::vector<std::size_t> columns) {
+  selected_ = std::move(columns);
+  reader_.select({.numbers = selected_, .texts = {}, .key = {}, .type = NumberType::real});
+}
+
+bool MatrixReader::read(Batch& batch, Range& rows) {
+  if (!reader_.read(batch)) {
+    if (rows_read_ == 0) throw bad_input(schema().name + ": there are no rows; give a matrix");
+    return false;
+  }
+  agree(comm_, [&] {
+    std::pair<std::size_t, std::size_t> first(batch.rows, 0);
+    for (std::size_t slot = 0; slot < selected_.size() && !batch.is_known_finite; ++slot)
+      first = std::min(first, {find_non_finite(batch.numbers[slot].reals), slot});
+    if (first.first == batch.rows) return;
+    throw bad_input(fmt::format("{}: the value in {} is infinite; give a finite one",
+                                schema().place(batch.line_of(first.first)),
+                                schema().label(selected_[first.second])));
+  });
+  rows = place_in_order(comm_, static_cast<std::int64_t>(batch.rows), rows_read_);
+  return true;
+}
+
+Factorisation::Factorisation(const Session& session, MatrixReader& reader, const Options& options)
+    : session_(session),
+      tsqr_(session.comm,
+            (options.starts_with_ones ? 1 : 0) + std::ssize(reader.selected()) + options.further_columns,
+            options.keeps_q) {
+  std::vector<double> ones;
+  Batch batch;
+  for (Range rows; reader.read(batch, rows);) {
+    dense::Columns columns;
+    if (options.starts_with_ones) {
+      ones.resize(std::max(ones.size(), batch.rows), 1);
+      columns.push_back(ones.data());
+    }
+    for (const NumberColumn& column : batch.numbers) columns.push_back(column.reals.data());
+    if (options.extend) options.extend(rows, columns);
+    agree(session.comm, [&] { tsqr_.own().add_rows(columns, rows.size()); });
+    if (options.keeps_q) own_rows_.push_back(rows.size());
+    session.job.count("rows", rows.size());
+  }
+  rows_ = reader.rows_read();
+  r_ = tsqr_.finish();
+}
+
+void Factorisation::write_q(const dense::Matrix& top, OrderedOutput& output, TableFormat format) {
+  tsqr_.form_q(top);
+  const auto phase = session_.job.enter(Phase::write);
+  const auto writer =
+      open_matrix({session_.comm, session_.job, output, format}, rows_, top.columns, /*is_vector=*/false);
+  Batch batch;
+  batch.numbers.resize(top.columns);
+  for (const std::int64_t rows : own_rows_) {
+    std::vector<double*> columns;
+    batch.rows = rows;
+    for (NumberColumn& column : batch.numbers) {
+      column.reals.resize(rows);
+      columns.push_back(column.reals.data());
+    }
+    tsqr_.own().take_rows(rows, columns);
+    writer->write(batch);
+  }
+  writer->finish();
+}
+
+void write_matrix(const Session& session, const dense::Matrix& matrix, bool is_vector) {
+  Batch batch;
+  batch.rows = session.comm.is_root() ? matrix.rows : 0;
+  for (std::int64_t j = 0; j < matrix.columns; ++j) {
+    const std::span<const double> values = matrix.column(j).first(batch.rows);
+    batch.numbers.push_back({{}, {values.begin(), values.end()}});
+  }
+  const auto writer = open_matrix(session, matrix.rows, matrix.columns, is_vector);
+  writer->write(batch);
+  writer->finish();
+}
+
+}  // namespace rankwise::tsqr
