@@ -5,6 +5,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dense/householder.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -165,6 +166,7 @@ double copy_column(const double* from, std::int64_t count, double* to) {
   std::int64_t row = 0;
   for (; row + 2 * lanes <= count; row += 2 * lanes) {
     unrolled<2>([&](int half) HWY_ATTR {
+      hwy::Prefetch(from + count + row + half * lanes);  // for the next block
       const Vector values = hn::LoadU(tag, from + row + half * lanes);
       hn::StoreU(values, tag, to + row + half * lanes);
       largest[half] = hn::Max(largest[half], hn::Abs(values));

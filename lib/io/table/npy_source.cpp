@@ -11,6 +11,7 @@
 #include "io/table/cell.hpp"
 #include "io/table/npy_header.hpp"
 #include "io/table/source.hpp"
+#include "io/table/transpose.hpp"
 #include "io/table/vector_checks.hpp"
 
 namespace rankwise {
@@ -125,19 +126,29 @@ class NpySource final : public TableSource {
     buffer_.resize(batch.rows * stride);
     if (!by_column) read_items(first_row * static_cast<std::int64_t>(header_.columns), buffer_);
 
+    std::vector<char*> undecoded;
     for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
       NumberColumn& column = batch.numbers[slot];
       header_.kind == 'f' ? column.reals.resize(batch.rows) : column.integers.resize(batch.rows);
       const std::int64_t first_item = static_cast<std::int64_t>(wanted[slot]) * header_.rows + first_row;
-      if (by_column && header_.item_bytes == 8 && !header_.big_endian) {
-        read_items(first_item,
-                   header_.kind == 'f' ? writable_chars(column.reals) : writable_chars(column.integers));
+      if (header_.item_bytes == 8 && !header_.big_endian) {
+        const auto bytes =
+            header_.kind == 'f' ? writable_chars(column.reals) : writable_chars(column.integers);
+        by_column ? read_items(first_item, bytes) : undecoded.push_back(bytes.data());
         continue;
       }
       if (by_column) read_items(first_item, buffer_);
       const std::size_t start = by_column || batch.rows == 0 ? 0 : wanted[slot] * header_.item_bytes;
       decode(header_, buffer_.data() + start, stride, column);
     }
+    for_each_strip(
+        batch.rows, undecoded.size(),
+        [&, cells = buffer_.data(), stride](std::size_t first, std::size_t count, std::size_t slot) {
+          const char* const from = cells + 8 * wanted[slot];
+          char* const to = undecoded[slot];
+          for (std::size_t row = first; row < first + count; ++row)
+            std::memcpy(to + 8 * row, from + stride * row, 8);
+        });
   }
 
   /// Drops the rows that have a NaN or, if they are errors, stops at the first.

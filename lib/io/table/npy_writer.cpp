@@ -4,6 +4,7 @@
 
 #include "io/spool.hpp"
 #include "io/table/npy_header.hpp"
+#include "io/table/transpose.hpp"
 #include "io/table/writer.hpp"
 #include "rankwise/collectives.hpp"
 #include "rankwise/error.hpp"
@@ -76,13 +77,12 @@ class NpyWriter final : public TableWriter {
     const std::size_t width = batch.numbers.size();
     if (width == 1) return as_chars(batch.numbers.front().*part);
     rows_.resize(batch.rows * width);
-    for (std::size_t column = 0; column < width; ++column) {
-      const std::span values(batch.numbers[column].*part);
-      const std::span rows(rows_);
-      for (std::size_t row = 0; row < values.size(); ++row) {
-        rows[row * width + column] = std::bit_cast<std::uint64_t>(values[row]);
-      }
-    }
+    for_each_strip(batch.rows, width,
+                   [&, cells = rows_.data()](std::size_t first, std::size_t count, std::size_t column) {
+                     const auto* const values = (batch.numbers[column].*part).data();
+                     for (std::size_t row = first; row < first + count; ++row)
+                       cells[row * width + column] = std::bit_cast<std::uint64_t>(values[row]);
+                   });
     return as_chars(rows_);
   }
 
