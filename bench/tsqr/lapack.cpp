@@ -12,7 +12,7 @@ extern "C" void dlatsqr_(const int*, const int*, const int*, const int*, double*
 namespace rankwise::dense::bench {
 namespace {
 
-/// A task in the types that Fortran takes. The work arrays outlast it, so that only the first run pays for
+/// A task in the types that Fortran takes. The work arrays outlast it, so that no timed run pays for
 /// their pages.
 struct Call {
   explicit Call(const Task& task)

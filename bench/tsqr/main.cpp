@@ -49,7 +49,7 @@ void time_method(const Communicator& comm, const Matrix& original, bool forms_q,
   std::istringstream(method) >> name >> task.block_rows >> task.block_columns;
   std::vector<double> times;
   double last = 0;
-  for (double total = 0; times.size() < 7 && total < 1.5; total += times.back()) {
+  for (double total = 0; times.size() < 7 && total < (times.size() < 3 ? 6 : 1); total += times.back()) {
     a = original;
     barrier(comm);
     const auto start = std::chrono::steady_clock::now();
@@ -72,6 +72,8 @@ int main(int argc, char** argv) {
     std::minstd_rand random(comm.rank() + 1);
     for (double& value : a.values) value = static_cast<double>(random()) * 0x1p-30 - 1;
     const bool forms_q = words.at(2) == "q";
+    Matrix tiny(1, 1);
+    dgeqrf({tiny, false, 0, 0});  // which gets the peers' work arrays
     for (const std::string& method : std::span(words).subspan(3)) time_method(comm, a, forms_q, method);
   });
   if (error) std::fputs("bench-tsqr: run it through scripts/bench\n", stderr);

@@ -34,6 +34,7 @@ void all_gather_at_once(const Communicator& comm, std::vector<Bytes>& messages, 
 }  // namespace
 
 bool barrier(const Communicator& comm, std::chrono::nanoseconds limit) {
+  if (comm.size() == 1) return true;
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(comm.handle(), &request);
   const auto all_arrived = [&] {

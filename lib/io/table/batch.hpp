@@ -105,11 +105,9 @@ struct Batch {
   std::vector<NumberColumn> numbers;
   std::vector<TextColumn> texts;
 
-  
-
   std::int64_t first_line = 0;           ///< counted from 1; the rows of a .npy file are its lines
   std::vector<std::size_t> extra_lines;  ///< for each line on which no row starts, the row that follows it
- bool is_known_finite = false;  ///< whether the reader has seen to it that no number is infinite
+  bool is_known_finite = false;          ///< whether the reader has seen to it that no number is infinite
 
   std::int64_t line_of(std::size_t row) const {
     const auto extra = std::ranges::upper_bound(extra_lines, row) - extra_lines.begin();
