@@ -120,7 +120,8 @@ def balance_row(label: str, name: str, arguments: Command, idle_arguments: Comma
     return [label, *map(ratio, shares), verdict("2x", max(shares) <= 2), sent]
 
 
-def print_ranks(name: str, label: str, arguments: Command, idle_arguments: Command, goal: Optional[float] = None) -> None:
+def print_ranks(name: str, label: str, arguments: Command, idle_arguments: Command,
+                goal: Optional[float] = None) -> None:
     print_table("Two ranks against one", SCALING_HEADER, [scaling_row(label, name, arguments, goal, runs=3)])
     print_table("Balance on 16 oversubscribed ranks, against an even share", BALANCE_HEADER,
                 [balance_row(label, name, arguments, idle_arguments)])

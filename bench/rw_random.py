@@ -9,15 +9,15 @@ import harness
 COUNT = 10**8
 
 
-def last_from_numpy() -> float:
+def last_from_numpy() -> str:
     """Fills one buffer again and again, from the state that seed 1 and stream 0 give."""
     bits = numpy.random.PCG64()
-    bits.state = {**bits.state, "state": {"state": 2, "inc": 1}}
+    bits.state = {"bit_generator": "PCG64", "state": {"state": 2, "inc": 1}, "has_uint32": 0, "uinteger": 0}
     generator = numpy.random.Generator(bits.advance(1))
     values = numpy.empty(COUNT // 1000)
     for _ in range(1000):
         generator.random(out=values)
-    return float(values[-1])
+    return repr(float(values[-1]))
 
 
 def race(scratch: Path) -> None:

@@ -21,7 +21,7 @@ def race(scratch: Path) -> None:
 
     def low_pass(order: int, cutoff: float) -> list[str]:
         denominator = signal.butter(order, cutoff)[1]
-        terms, peer = harness.time_call(lambda: signal.lfilter([1], denominator, forcing))
+        terms, peer = harness.time_call(lambda: numpy.asarray(signal.lfilter([1], denominator, forcing)))
         command = harness.tool("rw-recur", *options_for(list(-denominator[1:])), "--forcing", scratch / "forcing.npy")
         row = harness.race_row(f"1e8 floats, order {order}, cutoff {cutoff}", "scipy.signal.lfilter", peer, 2,
                                command, result)

@@ -62,8 +62,8 @@ def race(scratch: Path) -> None:
 
 
 def ranks(scratch: Path) -> None:
-    job = [write_tree(scratch / "tree.tsv", "random"), "-o", scratch / "result.tsv"]
-    idle = [write_tree(scratch / "root.tsv", "star", 1)]
+    job: harness.Command = [write_tree(scratch / "tree.tsv", "random"), "-o", scratch / "result.tsv"]
+    idle: harness.Command = [write_tree(scratch / "root.tsv", "star", 1)]
 
     def memory(count: int) -> list[object]:
         busy, resting = (max(rank["peak_rss_bytes"] for rank in

@@ -72,7 +72,8 @@ def whole_process(scratch: Path) -> None:
     array, text = (write_matrix(scratch / name, 10**6, 32) for name in ["a.npy", "a.csv"])
     ours = harness.measure(harness.tool("rw-tsqr", "qr", array), scratch / "ours.txt")
     peer = harness.measure([sys.executable, "-c", NUMPY_QR, array, scratch / "theirs.txt"])
-    numpy.testing.assert_allclose(*(abs(numpy.loadtxt(scratch / name)) for name in ["ours.txt", "theirs.txt"]), 1e-9)
+    our_r, their_r = (abs(numpy.loadtxt(scratch / name)) for name in ["ours.txt", "theirs.txt"])
+    numpy.testing.assert_allclose(our_r, their_r, rtol=0, atol=1e-10)
     speedup = peer.seconds / ours.seconds
     harness.print_table("1,000,000 × 32, from .npy to R", ["rw-tsqr", "Peak", "numpy.linalg.qr", "Speed-up", "Goal"],
                         [[harness.seconds(ours.seconds), harness.megabytes(ours.peak_bytes),

@@ -1,7 +1,6 @@
 """The real binary under mpirun."""
 
 import json
-import shlex
 
 import pytest
 from alignments import align, random_records, table, write_fasta

@@ -8,8 +8,6 @@ import json
 import operator
 import os
 import random
-import re
-import subprocess
 
 import numpy as np
 import pandas as pd
