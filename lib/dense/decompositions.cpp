@@ -51,6 +51,41 @@ std::vector<double> normalise_columns(Matrix& matrix) {
   return lengths;
 }
 
+double noise_of(const Matrix& scaled) {
+  return 16 * std::sqrt(static_cast<double>(scaled.columns)) * DBL_EPSILON;
+}
+
+struct Basis {
+  std::vector<std::int64_t> columns;  ///< all of them, with those of the basis first
+  Matrix weights;                     ///< of the basis in each of those columns
+  Matrix solution;                    ///< from the basis alone
+};
+
+/// A weight that is only rounding becomes 0. It would otherwise let long columns stand in for a short one.
+Basis choose_basis(Matrix scaled, Matrix right_sides, std::int64_t rank) {
+  std::vector<lapack_int> pivots(scaled.columns);
+  std::vector<double> factors(scaled.rows);
+  check(LAPACKE_dgeqp3(LAPACK_COL_MAJOR, size(scaled.rows), size(scaled.columns), scaled.values.data(),
+                       stride(scaled), pivots.data(), factors.data()),
+        "dgeqp3");
+  check(LAPACKE_dormqr(LAPACK_COL_MAJOR, 'L', 'T', size(scaled.rows), size(right_sides.columns), size(rank),
+                       scaled.values.data(), stride(scaled), factors.data(), right_sides.values.data(),
+                       stride(right_sides)),
+        "dormqr");
+  const Matrix triangle = scaled.part(0, rank, 0, rank);
+  Basis basis{{},
+              solve_triangle(triangle, scaled.part(0, rank, 0, scaled.columns)),
+              solve_triangle(triangle, right_sides.part(0, rank, 0, right_sides.columns))};
+  for (std::int64_t j = 0; j < scaled.columns; ++j) {
+    basis.columns.push_back(pivots[j] - 1);
+    for (std::int64_t k = 0; k < rank; ++k) {
+      double& weight = basis.weights(k, j);
+      if (j < rank || std::abs(weight) < noise_of(scaled)) weight = j == k ? 1 : 0;
+    }
+  }
+  return basis;
+}
+
 }  // namespace
 
 Svd singular_values(Matrix matrix, bool with_vectors) {
@@ -93,37 +128,41 @@ std::int64_t numerical_rank(const Matrix& trapezoid) {
     if (inverse_condition > clearly_regular) return scaled.columns;
   }
   const std::vector<double> values = singular_values(scaled, /*with_vectors=*/false).values;
-  const double noise = 16 * std::sqrt(static_cast<double>(scaled.columns)) * DBL_EPSILON;
-  return std::ranges::count_if(values, [&](double value) { return value > noise * values.front(); });
+
+  return std::ranges::count_if(values,
+                               [&](double value) { return value > noise_of(scaled) * values.front(); });
 }
 
-// With D the columns' lengths and U S V' the kept part of matrix / D, the solutions are those of V' D X = U'
-// B / S. Rows in order of size keep the QR factorisation of D V accurate, however the lengths differ.
+// The solutions are those of `rank` conditions. Rows and columns in order of size keep their QR factorisation
+// accurate, however the columns' lengths differ.
 Matrix shortest_solution(const Matrix& matrix, const Matrix& right_sides, std::int64_t rank) {
   Matrix scaled = matrix;
   const std::vector<double> lengths = normalise_columns(scaled);
-  const Svd svd = singular_values(scaled, /*with_vectors=*/true);
-  std::vector<std::int64_t> order(matrix.columns);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::int64_t j) { return lengths[j]; });
+  const Basis basis = choose_basis(std::move(scaled), right_sides, rank);
+  const auto by_length = [&](std::int64_t count) {
+    std::vector<std::int64_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::int64_t k) { return lengths[basis.columns[k]]; });
+    return order;
+  };
+  const std::vector<std::int64_t> unknowns = by_length(matrix.columns);
+  const std::vector<std::int64_t> equations = by_length(rank);
 
   Matrix conditions(matrix.columns, rank);
   Matrix sorted(matrix.columns, right_sides.columns);
   for (std::int64_t k = 0; k < rank; ++k) {
     for (std::int64_t i = 0; i < matrix.columns; ++i)
-      conditions(i, k) = lengths[order[i]] * svd.right(order[i], k);
-    for (std::int64_t j = 0; j < right_sides.columns; ++j) {
-      const std::span<const double> left = svd.left.column(k);
-      sorted(k, j) =
-          std::inner_product(left.begin(), left.end(), right_sides.column(j).begin(), 0.0) / svd.values[k];
-    }
+      conditions(i, k) = lengths[basis.columns[unknowns[i]]] * basis.weights(equations[k], unknowns[i]);
+    for (std::int64_t j = 0; j < sorted.columns; ++j) sorted(k, j) = basis.solution(equations[k], j);
   }
   check(LAPACKE_dgels(LAPACK_COL_MAJOR, 'T', size(conditions.rows), size(rank), size(sorted.columns),
                       conditions.values.data(), stride(conditions), sorted.values.data(), stride(sorted)),
         "dgels");
   Matrix solution(sorted.rows, sorted.columns);
   for (std::int64_t j = 0; j < sorted.columns; ++j) {
-    for (std::int64_t i = 0; i < sorted.rows; ++i) solution(order[i], j) = sorted(i, j) + 0.0;
+    for (std::int64_t i = 0; i < sorted.rows; ++i)
+      solution(basis.columns[unknowns[i]], j) = sorted(i, j) + 0.0;
   }
   return solution;
 }

@@ -4,7 +4,6 @@ import json
 
 import pytest
 from alignments import align, random_records, table, write_fasta
-from tools import ROOT
 
 
 @pytest.mark.parametrize("queries, targets, options", [

@@ -103,6 +103,22 @@ def test_the_units_of_a_column_do_not_make_it_dependent(tmp_path):
     np.testing.assert_allclose(np.load(tmp_path / "x.npy"), 1 / scales, rtol=1e-13)
 
 
+@pytest.mark.parametrize("scale", [1e-18, 1e9, 1e18])
+def test_long_dependent_columns_do_not_stand_in_for_a_short_one(tmp_path, scale):
+    a = NORMAL[:1000, [0, 0, 1]] * [scale, 2 * scale, 1]
+    files = saved(tmp_path / "a.npy", a), saved(tmp_path / "b.npy", NORMAL[:1000, :2].sum(1))
+    np.testing.assert_allclose(matrix_from(tsqr("lstsq", *files))[:, 0], [0.2 / scale, 0.4 / scale, 1], rtol=1e-13)
+
+
+def test_a_large_offset_costs_no_digits(tmp_path):
+    spread = np.array([[0, 1], [1, 5], [3, 2], [8, 7]])
+    values = matrix_from(tsqr("svd", saved(tmp_path / "a.npy", spread + [1.7e15, 0]), "--center", ranks=2))[:, 0]
+    np.testing.assert_allclose(values, np.linalg.svd(spread - spread.mean(0), compute_uv=False), rtol=1e-14)
+    flat = tsqr("regress", "--response", "y", "--stats", tmp_path / "s", stdin="x,y\n1,3.7\n2,3.7\n4,3.7\n7,3.7\n")
+    assert flat.text.endswith("x\t0\t0\n")
+    assert json.loads((tmp_path / "s").read_text())["counters"]["r_squared"] is None
+
+
 def test_regress(tmp_path):
     table = 'site,"x, m",y\nA,0,1\nB,1,3\nC,NA,9\nD,2,4\nE,3,8\n'
     result = tsqr("regress", "--response", "y", "--missing", "skip", "--stats", tmp_path / "s", stdin=table, ranks=2)
@@ -141,6 +157,7 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
     ("qr", BANNER + "2 2 1\n1 1 nan\n", "not a finite number"), ("qr", BANNER + f"{10**15} 2 0\n", "number of rows"),
     ("qr", BANNER.replace("real", "complex"), "'complex'"), ("qr", BANNER, "sizes is missing"),
     ("qr", BANNER.replace("general", "symmetric") + "2 2 2\n1 2 5\n2 1 5\n", "both sides"),
+    ("qr", BANNER.replace("general", "skew-symmetric") + "2 2 1\n1 1 5\n", "zeros on its diagonal"),
 ])
 @pytest.mark.parametrize("ranks", [None, 2])
 def test_refusals(tmp_path, arguments, text, message, ranks):

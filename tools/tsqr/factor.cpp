@@ -1,5 +1,5 @@
 // QR, and the SVD from it: if R = U S V', then A = (Q U) S V'.
-#include <cfloat>
+
 #include <cmath>
 
 #include "dense/decompositions.hpp"
@@ -38,11 +38,10 @@ Matrix standardised(const Matrix& r, const MatrixReader& reader, const Request& 
   const std::int64_t first = request.center ? 1 : 0;
   Matrix result = r.part(0, r.rows, first, r.columns - first);
   for (std::int64_t j = 0; j < result.columns; ++j) {
-    const double uncentred = dense::length_of(result.column(j));
     if (request.center) result(0, j) = 0;
     if (!request.scale) continue;
     const double length = dense::length_of(result.column(j));
-    if (length <= 32 * DBL_EPSILON * uncentred || reader.rows_read() < 2) {
+    if (length == 0 || reader.rows_read() < 2) {
       throw bad_input(reader.schema().name + ": " + reader.schema().label(reader.selected()[j]) +
                       " is constant, so it cannot be scaled; leave it out with --columns");
     }

@@ -20,6 +20,23 @@ std::unique_ptr<TableWriter> open_matrix(const Session& session, std::int64_t ro
                             .is_real = true});
 }
 
+/// Subtracts the matrix's first row, which becomes the `origin` once a rank has it. After a column of ones
+/// that changes only the first row of R, and it saves the digits that a large offset would cost.
+void move_to_origin(const Communicator& comm, Batch& batch, std::vector<double>& origin) {
+  if (origin.empty()) {
+    std::vector<double> own;
+    for (std::size_t j = 0; batch.rows > 0 && j < batch.numbers.size(); ++j)
+      own.push_back(batch.numbers[j].reals.front());
+    for (std::vector<double>& row : all_gather(comm, own)) {
+      if (origin.empty()) origin = std::move(row);
+    }
+  }
+  for (std::size_t j = 0; j < origin.size(); ++j) {
+    const double offset = origin[j];
+    for (double& value : batch.numbers[j].reals) value -= offset;
+  }
+}
+
 }  // namespace
 
 MatrixReader::MatrixReader(const Session& session, const std::string& path, const TableOptions& options)
@@ -56,12 +73,14 @@ Factorisation::Factorisation(const Session& session, MatrixReader& reader, const
             (options.starts_with_ones ? 1 : 0) + std::ssize(reader.selected()) + options.further_columns,
             options.keeps_q) {
   std::vector<double> ones;
+  std::vector<double> origin;
   Batch batch;
   for (Range rows; reader.read(batch, rows);) {
     dense::Columns columns;
     if (options.starts_with_ones) {
       ones.resize(std::max(ones.size(), batch.rows), 1);
       columns.push_back(ones.data());
+      move_to_origin(session.comm, batch, origin);
     }
     for (const NumberColumn& column : batch.numbers) columns.push_back(column.reals.data());
     if (options.extend) options.extend(rows, columns);
@@ -71,6 +90,7 @@ Factorisation::Factorisation(const Session& session, MatrixReader& reader, const
   }
   rows_ = reader.rows_read();
   r_ = tsqr_.finish();
+  for (std::int64_t j = 0; j < std::ssize(origin); ++j) r_(0, j + 1) += r_(0, 0) * origin[j];
 }
 
 void Factorisation::write_q(const dense::Matrix& top, OrderedOutput& output, TableFormat format) {

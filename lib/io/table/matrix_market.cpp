@@ -1,6 +1,6 @@
 #include "io/table/matrix_market.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
@@ -58,7 +58,8 @@ void MatrixMarketParser::parse_banner(std::string_view line) {
     const auto* found =
         std::ranges::find_if(words, [&](std::string_view known) { return equal_but_for_case(word, known); });
     if (found == words.end())
-      fail("cannot read a Matrix Market file that is " + quote_for_message(word) + "; give a real matrix");
+      fail(fmt::format("the banner has {} where it needs one of: {}",
+                       word.empty() ? "nothing" : quote_for_message(word), fmt::join(words, ", ")));
     return *found;
   };
   take_word(line);
@@ -125,6 +126,8 @@ MatrixEntry MatrixMarketParser::parse_entry(std::string_view line) {
 void MatrixMarketParser::parse_entries(std::string_view& text, const Sink& sink) {
   for (std::string_view line; next_line(text, line);) {
     const MatrixEntry entry = parse_entry(line);
+    if (symmetry_ == Symmetry::skew && entry.row == entry.column && entry.value != 0)
+      fail("a skew-symmetric matrix has zeros on its diagonal; correct the entry or the banner");
     sink(entry);
     if (symmetry_ == Symmetry::general || entry.row == entry.column) continue;
     sides_ |= entry.row > entry.column ? 1 : 2;
