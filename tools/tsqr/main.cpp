@@ -56,15 +56,17 @@ void check(const Settings& settings) {
   if (settings.on_gpu) throw failure("this build cannot use a GPU; give --device cpu");
 }
 
+void run(const Settings& settings, Context& context) {
+  check(settings);
+  const TableFormat format = settings.format.value_or(table_format_of(context.output_path));
+  settings.command({context.comm, context.job, context.output, format}, settings.request);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   Settings settings;
-  const auto run = [&](Context& context) {
-    check(settings);
-    const TableFormat format = settings.format.value_or(table_format_of(context.output_path));
-    settings.command({context.comm, context.job, context.output, format}, settings.request);
-  };
+
   return run_tool(
       argc, argv,
       {.name = "rw-tsqr",
@@ -73,5 +75,5 @@ int main(int argc, char** argv) {
        .examples = {"rw-random --count 1e6 --width 3 | rw-tsqr qr",
                     "rw-tsqr svd data/houses.csv --center --scale",
                     "mpirun -np 2 rw-tsqr regress data/houses.csv --response price"},
-       .run = run});
+       .run = std::bind_front(run, std::cref(settings))});
 }
