@@ -17,7 +17,7 @@ NUMPY_QR = "import numpy, sys; numpy.savetxt(sys.argv[2], numpy.linalg.qr(numpy.
 
 # An older OpenBLAS does not know that a newer processor has AVX-512.
 if "avx512f" in Path("/proc/cpuinfo").read_text():
-    os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
+    os.environ["OPENBLAS_CORETYPE"] = "SkylakeX"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
