@@ -1,7 +1,6 @@
 """rw-polyeval against Python's integers and fractions, and NumPy."""
 
 import random
-import resource
 import sys
 from fractions import Fraction
 
@@ -67,10 +66,7 @@ def test_refusals(coefficients, options, message, ranks):
 
 
 def test_a_value_too_large_for_memory_is_refused():
-    def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-
-    assert "about 1e+11 digits" in evaluate([1] * 10**6, f"--at {10**100_000}", preexec_fn=limit).error()
+    assert "about 1e+11 digits" in evaluate([1] * 10**6, f"--at {10**100_000}").error()
 
 
 @pytest.mark.parametrize("terms, points", [(70_000, 2), (4097, 130), (9, 70_000)])

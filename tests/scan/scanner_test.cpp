@@ -122,13 +122,17 @@ std::vector<NumberColumn> scan_serially(const Table& table, const Settings& sett
     std::vector<T> x;
     x.reserve(table.columns.size());
     for (const NumberColumn& column : table.columns) x.push_back((column.*part)[row]);
+    const auto show = [&] {
+      for (std::size_t c = 0; c < y.size(); ++c) {
+        const T shown = reduce(y[c]);
+        if (shown > largest || shown < smallest) throw bad_input(std::to_string(row));
+        (result[c].*part)[row] = static_cast<Stored>(shown);
+      }
+    };
+    if (settings.exclusive) show();
     const std::vector<T> before = y;
-    for (std::size_t c = 0; c < y.size(); ++c) {
-      y[c] = reduce(serial_cell(settings, before, x, c));
-      const T shown = reduce(settings.exclusive ? before[c] : y[c]);
-      if (shown > largest || shown < smallest) throw bad_input(std::to_string(row));
-      (result[c].*part)[row] = static_cast<Stored>(shown);
-    }
+    for (std::size_t c = 0; c < y.size(); ++c) y[c] = reduce(serial_cell(settings, before, x, c));
+    if (!settings.exclusive) show();
   }
   return result;
 }
