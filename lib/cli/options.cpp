@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace rankwise {
 namespace {
@@ -39,6 +41,15 @@ __int128_t parse_whole_number(std::string_view text, __int128_t low, __int128_t 
   for (; zeros > 0; --zeros) value = std::min(10 * value, beyond);
   if (negative) value = -value;
   if (value < low || value > high) throw refusal();
+  return value;
+}
+
+double parse_real_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() || !std::isfinite(value))
+    throw bad_input("give a finite number");
   return value;
 }
 

@@ -56,6 +56,9 @@ Option integer_option(std::string name, std::string value_name, Target& target, 
   return {std::move(name), std::move(value_name), std::move(help), store};
 }
 
+/// Reads a finite number. Throws `bad_input`.
+double parse_real_number(std::string_view text);
+
 /// One of several words, each standing for a value. `target` is a `T` or an optional one.
 template <class T, class Target>
 Option choice_option(std::string name, Target& target, std::vector<std::pair<std::string, T>> choices,

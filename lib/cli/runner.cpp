@@ -84,6 +84,7 @@ void run_parsed(const Communicator& comm, const Tool& tool, const CommonOptions&
   }
   output.commit();
   job.print_notes();
+  if (!context.shortfall.empty()) throw Error(ExitCode::unreached, context.shortfall);
 }
 
 void parse_and_run(const Communicator& comm, int argc, char** argv, Tool& tool) {

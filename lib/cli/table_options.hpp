@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "cli/options.hpp"
+#include "cli/tool.hpp"
 #include "io/table/schema.hpp"
 #include "io/table/writer.hpp"
 
@@ -44,6 +44,20 @@ inline Option table_format_option(std::optional<TableFormat>& format) {
   return choice_option<TableFormat>(
       "--format", format, {{"tsv", TableFormat::tsv}, {"csv", TableFormat::csv}, {"npy", TableFormat::npy}},
       "The output's format (default: by the extension of -o, else tsv)");
+}
+
+inline TableFormat output_format(const Context& context, std::optional<TableFormat> chosen) {
+  return chosen.value_or(table_format_of(context.output_path));
+}
+
+/// --device. No tool can use a GPU in this build.
+inline Option device_option(bool& on_gpu) {
+  return choice_option<bool>("--device", on_gpu, {{"cpu", false}, {"cuda", true}},
+                             "Where to compute (default: cpu)");
+}
+
+inline void require_device(bool on_gpu) {
+  if (on_gpu) throw failure("this build cannot use a GPU; give --device cpu");
 }
 
 /// A tool's own options, followed by those for the tables that it reads and writes.

@@ -17,6 +17,7 @@ struct Context {
   Job& job;
   OrderedOutput& output;           ///< committed by the runner once the tool has returned
   const std::string& output_path;  ///< "-" for standard output
+  std::string shortfall{};  ///< if set, on all ranks: the result is kept, but the exit is 3 with this message
 };
 
 struct Tool {

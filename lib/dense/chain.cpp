@@ -15,7 +15,7 @@ using Square = std::array<std::array<double, panel_width>, panel_width>;
 Slab slab_of(std::vector<double>& head, std::int64_t width, const Block& block, std::int64_t panel,
              std::int64_t chunk) {
   return {&head[panel_width * (panel * width + chunk)], width, block.column(panel_width * chunk),
-          block.stride, padded(block.rows, row_multiple)};
+          block.stride, round_up(block.rows, row_multiple)};
 }
 
 void rotate_head(const Square& rotation, const Slab& slab, bool in_reverse) {
@@ -85,7 +85,7 @@ void apply_panel(const Block& block, std::int64_t panel, const Slab& slab, bool 
 }  // namespace
 
 Chain::Chain(std::int64_t columns)
-    : columns_(columns), width_(padded(columns, panel_width)), exponents_(columns, no_exponent) {}
+    : columns_(columns), width_(round_up(columns, panel_width)), exponents_(columns, no_exponent) {}
 
 // Exponents go in large steps, so that ordinary numbers are never scaled.
 void Chain::scale_column(Block& block, std::int64_t column, double largest) {
@@ -123,7 +123,7 @@ void Chain::fold(Block& block, std::span<const double> largest) {
   for (std::int64_t column = 0; column < columns_; ++column) scale_column(block, column, largest[column]);
   const std::int64_t zeros =
       std::ranges::find_if(largest, [](double size) { return size > 0; }) - largest.begin();
-  const std::int64_t panels = padded(std::min(rows_ + block.rows, columns_), panel_width) / panel_width;
+  const std::int64_t panels = round_up(std::min(rows_ + block.rows, columns_), panel_width) / panel_width;
   triangle_.resize(panels * panel_width * width_);
   block.first_panel = std::min(zeros, rows_) / panel_width;
   block.panels.clear();
@@ -154,8 +154,8 @@ Matrix Chain::take_triangle() {
 }
 
 void unfold(std::span<Block> blocks, const Matrix& top, double*& spare) {
-  const std::int64_t width = padded(top.columns, panel_width);
-  std::vector<double> head(padded(top.rows, panel_width) * width);
+  const std::int64_t width = round_up(top.columns, panel_width);
+  std::vector<double> head(round_up(top.rows, panel_width) * width);
   std::vector<std::int64_t> used_panels(width / panel_width);  // below them a chunk is zero, as in a triangle
   for (std::int64_t column = 0; column < top.columns; ++column) {
     std::int64_t& used = used_panels[column / panel_width];

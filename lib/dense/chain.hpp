@@ -9,12 +9,9 @@
 
 #include "dense/householder.hpp"
 #include "dense/matrix.hpp"
+#include "rankwise/partition.hpp"
 
 namespace rankwise::dense {
-
-constexpr std::int64_t padded(std::int64_t count, std::int64_t unit) {
-  return (count + unit - 1) / unit * unit;
-}
 
 /// How a panel's head took rows from the block, and was then made a triangle again.
 struct Intake {

@@ -1,32 +1,14 @@
 #include "dense/decompositions.hpp"
 
-#include <lapacke.h>
-
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <numeric>
 
-#include "rankwise/error.hpp"
-
-extern "C" [[gnu::weak]] void openblas_set_num_threads(int count);
+#include "dense/lapack.hpp"
 
 namespace rankwise::dense {
 namespace {
-
-// The ranks already fill the cores.
-[[maybe_unused]] const bool uses_one_thread = [] {
-  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
-  return true;
-}();
-
-lapack_int size(std::int64_t count) { return static_cast<lapack_int>(count); }
-lapack_int stride(const Matrix& matrix) { return size(std::max<std::int64_t>(matrix.rows, 1)); }
-
-void check(lapack_int info, const std::string& routine) {
-  if (info == LAPACK_WORK_MEMORY_ERROR) throw std::bad_alloc();
-  if (info != 0) throw failure("LAPACK's " + routine + " failed with the code " + std::to_string(info));
-}
 
 /// Of entries that are equal but for rounding, the first decides, so that rank counts agree.
 void fix_signs(Svd& svd) {

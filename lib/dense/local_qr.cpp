@@ -30,7 +30,7 @@ LocalQr::LocalQr(std::int64_t columns, bool keeps_q)
 
 double* LocalQr::allocate_block() {
   constexpr std::size_t values_at_once = 4 << 20;
-  const std::size_t size = stride_ * padded(columns_, panel_width);
+  const std::size_t size = stride_ * round_up(columns_, panel_width);
   if (unused_memory_.size() < size) {
     const std::size_t blocks = memory_.empty() ? 1 : 1 + values_at_once / size;
     unused_memory_ = memory_.emplace_back(size * blocks);
@@ -54,9 +54,9 @@ void LocalQr::add_rows(const Columns& columns, std::int64_t count) {
 void LocalQr::fold_block() {
   if (!std::ranges::all_of(largest_, [](double size) { return std::isfinite(size); })) throw overflow_in_r();
   if (folded_ > 0 && folded_ % chain_length_ == 0) end_chain();
-  for (std::int64_t j = 0; j < padded(columns_, panel_width); ++j) {
+  for (std::int64_t j = 0; j < round_up(columns_, panel_width); ++j) {
     std::fill(current_.column(j) + (j < columns_ ? current_.rows : 0),
-              current_.column(j) + padded(current_.rows, row_multiple), 0);
+              current_.column(j) + round_up(current_.rows, row_multiple), 0);
   }
   chain_.fold(current_, largest_);
   ++folded_;

@@ -1,1 +1,1 @@
-rankwise_library(rankwise_job SOURCES job.cpp progress.cpp PUBLIC rankwise fmt::fmt)
+rankwise_library(rankwise_job SOURCES job.cpp memory.cpp progress.cpp PUBLIC rankwise fmt::fmt)

@@ -37,12 +37,19 @@ bool barrier(const Communicator& comm, std::chrono::nanoseconds limit) {
   if (comm.size() == 1) return true;
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(comm.handle(), &request);
-  const auto all_arrived = [&] {
-    int done = 0;
-    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-    return done != 0;
-  };
-  return wait_until(all_arrived, limit);
+  return wait_for({&request, 1}, limit);
+}
+
+void sum_over_ranks(const Communicator& comm, std::span<double> values) {
+  if (comm.size() == 1) return;
+  comm.count_sent(values.size_bytes());
+  const std::size_t most = std::max<std::size_t>(comm.chunk_bytes() / sizeof(double), 1);
+  for (std::size_t first = 0; first < values.size(); first += most) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, &values[first], static_cast<int>(std::min(values.size() - first, most)),
+                   MPI_DOUBLE, MPI_SUM, comm.handle(), &request);
+    wait_for({&request, 1});
+  }
 }
 
 void broadcast_bytes(const Communicator& comm, Bytes& bytes, int root) {

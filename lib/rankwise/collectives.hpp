@@ -76,6 +76,10 @@ std::vector<T> all_to_all(const Communicator& comm, std::vector<T> outgoing) {
   return incoming;
 }
 
+/// Replaces each of `values` with its sum over the ranks. Unlike `all_reduce`, it costs a rank no more as
+/// ranks are added, but MPI chooses the order of the additions.
+void sum_over_ranks(const Communicator& comm, std::span<double> values);
+
 /// Whether `holds` is true on any rank.
 inline bool on_any_rank(const Communicator& comm, bool holds) {
   return std::ranges::max(all_gather(comm, holds ? 1 : 0)) != 0;

@@ -25,7 +25,7 @@ std::vector<MPI_Request> start_sending(const Communicator& comm, int destination
   return requests;
 }
 
-bool delivered(std::vector<MPI_Request>& requests) {
+bool delivered(std::span<MPI_Request> requests) {
   int done = 0;
   MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
   return done != 0;
@@ -48,9 +48,13 @@ bool wait_until(const std::function<bool()>& done, std::chrono::nanoseconds limi
   return true;
 }
 
+bool wait_for(std::span<MPI_Request> requests, std::chrono::nanoseconds limit) {
+  return wait_until([&] { return delivered(requests); }, limit);
+}
+
 void send_bytes(const Communicator& comm, int destination, std::span<const std::byte> bytes) {
   std::vector<MPI_Request> requests = start_sending(comm, destination, bytes);
-  wait_until([&] { return delivered(requests); });
+  wait_for(requests);
 }
 
 Bytes receive_bytes(const Communicator& comm, int source) {
@@ -69,6 +73,15 @@ Bytes receive_bytes(const Communicator& comm, int source) {
     MPI_Recv(bytes.data() + offset, length, MPI_BYTE, source, message_tag, comm.handle(), MPI_STATUS_IGNORE);
   } while (static_cast<std::size_t>(length) == comm.chunk_bytes());
   return bytes;
+}
+
+void receive_into(const Communicator& comm, int source, std::span<std::byte> bytes) {
+  for (std::size_t offset = 0; offset <= bytes.size(); offset += comm.chunk_bytes()) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Irecv(bytes.data() + offset, static_cast<int>(std::min(bytes.size() - offset, comm.chunk_bytes())),
+              MPI_BYTE, source, message_tag, comm.handle(), &request);
+    wait_for({&request, 1});
+  }
 }
 
 Outbox::~Outbox() {

@@ -17,10 +17,17 @@ namespace rankwise {
 bool wait_until(const std::function<bool()>& done,
                 std::chrono::nanoseconds limit = std::chrono::nanoseconds::max());
 
+/// The same, until MPI has completed all `requests`.
+bool wait_for(std::span<MPI_Request> requests,
+              std::chrono::nanoseconds limit = std::chrono::nanoseconds::max());
+
 /// Waits until `destination` can take the message. Not for a rank's messages to itself: see `Outbox`.
 void send_bytes(const Communicator& comm, int destination, std::span<const std::byte> bytes);
 
 Bytes receive_bytes(const Communicator& comm, int source);
+
+/// The same, for a message that is known to be as long as `bytes`.
+void receive_into(const Communicator& comm, int source, std::span<std::byte> bytes);
 
 template <class T>
 void send(const Communicator& comm, int destination, const T& value) {

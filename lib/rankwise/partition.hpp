@@ -16,6 +16,11 @@ struct Range {
   constexpr bool operator==(const Range&) const = default;
 };
 
+/// The least multiple of `unit` that is at least `count`.
+constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {
+  return (count + unit - 1) / unit * unit;
+}
+
 /// The items of `part` when `count` items are cut into `parts` consecutive blocks. Sizes differ by at most
 /// one, and the longer blocks come first.
 constexpr Range block_range(std::int64_t count, int parts, int part) {
@@ -23,6 +28,12 @@ constexpr Range block_range(std::int64_t count, int parts, int part) {
     return block * (count / parts) + std::min(block, count % parts);
   };
   return {start(part), start(part + 1)};
+}
+
+/// The same for items that start anywhere.
+constexpr Range block_range(Range items, int parts, int part) {
+  const Range block = block_range(items.size(), parts, part);
+  return {items.begin + block.begin, items.begin + block.end};
 }
 
 /// The same, with every cut at a multiple of `unit`.

@@ -20,8 +20,7 @@ int main(int argc, char** argv) {
       list_option("--point-column", "C", request.points.columns, "The points' column")};
   const auto run = [&](Context& context) {
     request.points.table = request.coefficients.table;
-    evaluate(context.comm, context.job, request, format.value_or(table_format_of(context.output_path)),
-             context.output);
+    evaluate(context.comm, context.job, request, output_format(context, format), context.output);
   };
   return run_tool(
       argc, argv,

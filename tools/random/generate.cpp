@@ -29,7 +29,7 @@ std::int64_t columns_of(const Request& request) {
   return 2;
 }
 
-std::size_t padded(std::size_t count) { return (count + padding - 1) / padding * padding; }
+std::size_t padded(std::size_t count) { return round_up(static_cast<std::int64_t>(count), padding); }
 
 /// A piece at a time, so that the draws stay in the first cache.
 void draw_reals(Engine& engine, Distribution distribution, std::size_t count, Buffer<double>& values) {

@@ -46,8 +46,7 @@ int main(int argc, char** argv) {
   std::vector<Option> options = options_for(request);
   options.push_back(table_format_option(format));
   const auto run = [&](Context& context) {
-    generate(context.comm, context.job, request, format.value_or(table_format_of(context.output_path)),
-             context.output);
+    generate(context.comm, context.job, request, output_format(context, format), context.output);
   };
   return run_tool(
       argc, argv,

@@ -21,8 +21,7 @@ int main(int argc, char** argv) {
       list_option("--columns", "C", request.forcing.columns,
                   "The forcing's column, by name or number from 1")};
   const auto run = [&](Context& context) {
-    write_terms(context.comm, context.job, request, format.value_or(table_format_of(context.output_path)),
-                context.output);
+    write_terms(context.comm, context.job, request, output_format(context, format), context.output);
   };
   return run_tool(
       argc, argv,

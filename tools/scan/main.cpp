@@ -40,7 +40,7 @@ std::vector<Option> options_for(Request& request) {
 int main(int argc, char** argv) {
   Request request;
   const auto run = [&](Context& context) {
-    const TableFormat format = request.format.value_or(table_format_of(context.output_path));
+    const TableFormat format = output_format(context, request.format);
     scan_table(context.comm, context.job, request, format, context.output);
   };
   return run_tool(argc, argv,

@@ -55,7 +55,7 @@ Matrix standardised(const Matrix& r, const MatrixReader& reader, const Request& 
 
 void qr(const Session& session, const Request& request) {
   SideFile q(session, request.q_path);
-  MatrixReader reader(session, request.matrix, request.table);
+  MatrixReader reader(session.comm, session.job, request.matrix, request.table);
   reader.select(reader.schema().choose(request.columns, {}, session.job));
   Factorisation factors(session, reader, {.keeps_q = static_cast<bool>(q)});
   if (q) factors.write_q(Matrix::identity(factors.r().rows), q.output(), q.format());
@@ -66,7 +66,7 @@ void qr(const Session& session, const Request& request) {
 void svd(const Session& session, const Request& request) {
   SideFile u(session, request.u_path);
   SideFile v(session, request.v_path);
-  MatrixReader reader(session, request.matrix, request.table);
+  MatrixReader reader(session.comm, session.job, request.matrix, request.table);
   reader.select(reader.schema().choose(request.columns, {}, session.job));
   Factorisation factors(session, reader,
                         {.keeps_q = static_cast<bool>(u), .starts_with_ones = request.center});

@@ -38,7 +38,9 @@ struct SideBySide {
 class RightSides {
  public:
   RightSides(const Session& session, const Request& request, const MatrixReader& left)
-      : comm_(session.comm), left_(left), reader_(session, request.right_sides, request.table) {
+      : comm_(session.comm),
+        left_(left),
+        reader_(session.comm, session.job, request.right_sides, request.table) {
     reader_.select(reader_.schema().choose({}, {}, session.job));
   }
 
@@ -131,7 +133,7 @@ void write_estimates(const Session& session, std::span<const std::string> terms,
 void lstsq(const Session& session, const Request& request) {
   if (request.table.skip_missing)
     throw bad_input("--missing skip would put the rows of A and B out of step; use regress on one table");
-  MatrixReader reader(session, request.matrix, request.table);
+  MatrixReader reader(session.comm, session.job, request.matrix, request.table);
   reader.select(reader.schema().choose(request.columns, {}, session.job));
   RightSides right(session, request, reader);
   const Factorisation factors(
@@ -157,7 +159,7 @@ void lstsq(const Session& session, const Request& request) {
 }
 
 void regress(const Session& session, const Request& request) {
-  MatrixReader reader(session, request.matrix, request.table);
+  MatrixReader reader(session.comm, session.job, request.matrix, request.table);
   const Schema& schema = reader.schema();
   const std::size_t response = schema.find(request.response);
   std::vector<std::size_t> columns = schema.choose(request.columns, std::span(&response, 1), session.job);

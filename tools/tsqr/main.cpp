@@ -34,8 +34,7 @@ std::vector<Option> options_for(Settings& settings) {
       flag_option("--scale", request.scale, "For svd: divide each column by its standard deviation"),
       text_option("--response", "C", request.response, "For regress: the column to explain"),
       flag_option("--no-intercept", request.no_intercept, "For regress: fit no constant term"),
-      choice_option<bool>("--device", settings.on_gpu, {{"cpu", false}, {"cuda", true}},
-                          "Where to compute (default: cpu)")};
+      device_option(settings.on_gpu)};
   return with_table_options(std::move(options), request.table, settings.format);
 }
 
@@ -53,12 +52,12 @@ void check(const Settings& settings) {
   if (settings.command == lstsq && request.right_sides.empty())
     throw bad_input("lstsq needs two matrices, A and B");
   if (settings.command == regress && request.response.empty()) throw bad_input("regress needs --response");
-  if (settings.on_gpu) throw failure("this build cannot use a GPU; give --device cpu");
+  require_device(settings.on_gpu);
 }
 
 void run(const Settings& settings, Context& context) {
   check(settings);
-  const TableFormat format = settings.format.value_or(table_format_of(context.output_path));
+  const TableFormat format = output_format(context, settings.format);
   settings.command({context.comm, context.job, context.output, format}, settings.request);
 }
 

@@ -1,8 +1,5 @@
 #include "tsqr/matrix_io.hpp"
 
-#include <fmt/core.h>
-
-#include "io/table/vector_checks.hpp"
 #include "rankwise/collectives.hpp"
 #include "rankwise/error.hpp"
 
@@ -38,34 +35,6 @@ void move_to_origin(const Communicator& comm, Batch& batch, std::vector<double>&
 }
 
 }  // namespace
-
-MatrixReader::MatrixReader(const Session& session, const std::string& path, const TableOptions& options)
-    : comm_(session.comm), reader_(session.comm, session.job, path, options) {
-  if (schema().columns.empty()) throw bad_input(schema().name + ": there are no rows; give a matrix");
-}
-
-void MatrixReader::select(std::vector<std::size_t> columns) {
-  selected_ = std::move(columns);
-  reader_.select({.numbers = selected_, .texts = {}, .key = {}, .type = NumberType::real});
-}
-
-bool MatrixReader::read(Batch& batch, Range& rows) {
-  if (!reader_.read(batch)) {
-    if (rows_read_ == 0) throw bad_input(schema().name + ": there are no rows; give a matrix");
-    return false;
-  }
-  agree(comm_, [&] {
-    std::pair<std::size_t, std::size_t> first(batch.rows, 0);
-    for (std::size_t slot = 0; slot < selected_.size() && !batch.is_known_finite; ++slot)
-      first = std::min(first, {find_non_finite(batch.numbers[slot].reals), slot});
-    if (first.first == batch.rows) return;
-    throw bad_input(fmt::format("{}: the value in {} is infinite; give a finite one",
-                                schema().place(batch.line_of(first.first)),
-                                schema().label(selected_[first.second])));
-  });
-  rows = place_in_order(comm_, static_cast<std::int64_t>(batch.rows), rows_read_);
-  return true;
-}
 
 Factorisation::Factorisation(const Session& session, MatrixReader& reader, const Options& options)
     : session_(session),

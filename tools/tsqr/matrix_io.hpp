@@ -4,32 +4,11 @@
 #include <functional>
 
 #include "dense/tsqr.hpp"
-#include "io/table/reader.hpp"
+#include "io/table/matrix_reader.hpp"
 #include "rankwise/partition.hpp"
 #include "tsqr/commands.hpp"
 
 namespace rankwise::tsqr {
-
-/// Some columns of a table, as finite reals. A table without rows is an error.
-class MatrixReader {
- public:
-  MatrixReader(const Session& session, const std::string& path, const TableOptions& options);
-
-  const Schema& schema() const { return reader_.schema(); }
-  const std::vector<std::size_t>& selected() const { return selected_; }
-  std::int64_t rows_read() const { return rows_read_; }
-
-  void select(std::vector<std::size_t> columns);
-
-  /// Gives this rank's rows of the next round and their numbers, or returns false.
-  bool read(Batch& batch, Range& rows);
-
- private:
-  const Communicator& comm_;
-  TableReader reader_;
-  std::vector<std::size_t> selected_;
-  std::int64_t rows_read_ = 0;
-};
 
 /// The factorisation of the rows that a reader gives, perhaps after a column of ones and before further
 /// columns.

@@ -28,16 +28,18 @@ struct NumberColumn {
   Buffer<std::int64_t> integers;
   Buffer<double> reals;
   std::vector<Literal> literals{};  ///< only if they were asked for; their rows hold 0
+  Buffer<double> imaginaries{};     ///< likewise; up to the last complex value, in a column without integers
 
   std::size_t size() const { return integers.size() + reals.size(); }
 
   void truncate(std::size_t rows) {
     integers.resize(std::min(rows, integers.size()));
     reals.resize(std::min(rows - integers.size(), reals.size()));
+    imaginaries.resize(std::min(rows, imaginaries.size()));
     while (!literals.empty() && literals.back().row >= rows) literals.pop_back();
   }
 
-  /// A copy of the rows from `begin` up to `end`.
+  /// A copy of the rows from `begin` up to `end`. Neither this nor `append` is for complex values.
   NumberColumn slice(std::size_t begin, std::size_t end) const {
     const std::size_t whole = integers.size();
     NumberColumn part{
@@ -68,7 +70,7 @@ struct NumberColumn {
     integers.resize(first_row);
   }
 
-  auto fields() { return std::tie(integers, reals, literals); }
+  auto fields() { return std::tie(integers, reals, literals, imaginaries); }
   bool operator==(const NumberColumn&) const = default;
 };
 

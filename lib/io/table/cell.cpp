@@ -97,6 +97,24 @@ Cell read_cell(std::string_view text, char decimal_mark) {
   return {beyond_float64 ? Kind::wide_real : Kind::real, 0, value, text};
 }
 
+std::optional<std::complex<double>> read_complex(std::string_view text, char decimal_mark) {
+  text = trim(text);
+  if (text.starts_with('(') && text.ends_with(')')) text = trim(text.substr(1, text.size() - 2));
+  if (!text.ends_with('j') && !text.ends_with('i')) return {};
+  text.remove_suffix(1);
+  const auto starts_part = [&](std::size_t at) {
+    const char before = text[at - 1];
+    return (text[at] == '+' || text[at] == '-') && (is_digit(before) || before == '.' || before == ' ');
+  };
+  std::size_t sign = 1;
+  while (sign < text.size() && !starts_part(sign)) ++sign;
+  const bool has_both = sign < text.size();
+  const Cell real = read_cell(has_both ? text.substr(0, sign) : "0", decimal_mark);
+  const Cell imaginary = read_cell(has_both ? text.substr(sign + 1) : text, decimal_mark);
+  if (!real.is_number() || !imaginary.is_number()) return {};
+  return std::complex(real.real, has_both && text[sign] == '-' ? -imaginary.real : imaginary.real);
+}
+
 bool is_fraction(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   const std::size_t slash = text.find('/');

@@ -1,6 +1,7 @@
 // What the text of one cell means.
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ std::string_view trim(std::string_view text);
 
 /// Numbers may be written +5, .5, 1e3, 1.0D+03 or inf, with blanks around them.
 Cell read_cell(std::string_view text, char decimal_mark);
+
+/// A value with an imaginary part, as Python, R and MATLAB write it: 1.5-2j, (1.5-2j), 3i or 1 + 2i.
+std::optional<std::complex<double>> read_complex(std::string_view text, char decimal_mark);
 
 /// Whether `text` is like -3/7, with a denominator other than 0.
 bool is_fraction(std::string_view text);

@@ -134,6 +134,7 @@ std::optional<TextLayout> find_layout(const std::string& name, std::string head,
   TextLayout layout;
   layout.schema.name = name;
   layout.literals = options.literals;
+  layout.complex = options.complex;
   layout.may_omit_last_key = !options.key_names.empty();
   const std::optional<char> declared = take_separator_line(text);
   layout.data_offset = text.data() - head.data();

@@ -16,6 +16,7 @@ struct TextLayout {
   std::vector<ColumnMarks> marks;
   char decimal_mark = '.';  ///< settled when the columns are selected
   bool literals = false;
+  bool complex = false;
   bool may_omit_last_key = false;
   std::int64_t sample_line = 1;
   std::int64_t data_offset = 0;

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/table/cell.hpp"
-#include "io/table/npy_header.hpp"
+#include "io/table/plain_number.hpp"
 #include "io/utf8.hpp"
 #include "rankwise/error.hpp"
 
@@ -65,12 +65,15 @@ void MatrixMarketParser::parse_banner(std::string_view line) {
   take_word(line);
   take_one_of({"matrix"});
   is_array_ = take_one_of({"coordinate", "array"}) == "array";
-  is_pattern_ =
-      take_one_of({"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern" && !is_array_;
+  const std::string_view field =
+      take_one_of({"real", "double", "complex", "integer", "unsigned-integer", "pattern"});
+  is_pattern_ = field == "pattern" && !is_array_;
+  shape_.is_complex = field == "complex";
   const std::string_view symmetry = take_one_of({"general", "symmetric", "hermitian", "skew-symmetric"});
-  symmetry_ = symmetry == "general"          ? Symmetry::general
-              : symmetry == "skew-symmetric" ? Symmetry::skew
-                                             : Symmetry::symmetric;
+  shape_.symmetry = symmetry == "general"          ? Symmetry::general
+                    : symmetry == "skew-symmetric" ? Symmetry::skew
+                    : symmetry == "hermitian"      ? Symmetry::hermitian
+                                                   : Symmetry::symmetric;
 }
 
 std::int64_t MatrixMarketParser::take_count(std::string_view& line, std::int64_t least, std::int64_t most,
@@ -85,19 +88,29 @@ std::int64_t MatrixMarketParser::take_count(std::string_view& line, std::int64_t
   return count;
 }
 
-std::int64_t MatrixMarketParser::first_stored_row(std::int64_t column) const {
-  return symmetry_ == Symmetry::general ? 0 : column + (symmetry_ == Symmetry::skew ? 1 : 0);
+double MatrixMarketParser::take_value(std::string_view& line, std::int64_t row) const {
+  const std::string_view word = take_word(line);
+  double value = 0;
+  if (parse_plain_real(word.begin(), word.end(), '.', value) == word.end()) return value;
+  const Cell cell = read_cell(word, '.');
+  if (!cell.is_number() || !std::isfinite(cell.real))
+    fail(fmt::format("{} in row {} is not a finite number; correct it", quote_for_message(word), row + 1));
+  return cell.real;
+}
+
+std::int32_t MatrixMarketParser::first_stored_row(std::int32_t column) const {
+  return shape_.symmetry == Symmetry::general ? 0 : column + (shape_.symmetry == Symmetry::skew ? 1 : 0);
 }
 
 void MatrixMarketParser::parse_sizes(std::string_view line) {
-  rows_ = take_count(line, 0, most_rows, "number of rows");
-  columns_ = take_count(line, 0, most_array_columns, "number of columns");
-  if (symmetry_ != Symmetry::general && rows_ != columns_)
+  shape_.rows = take_count(line, 0, most_rows, "number of rows");
+  shape_.columns = take_count(line, 0, most_rows, "number of columns");
+  if (shape_.symmetry != Symmetry::general && shape_.rows != shape_.columns)
     fail("a matrix with a symmetry must be square; correct the banner or the sizes");
-  const std::int64_t side = rows_ - first_stored_row(0);
-  declared_ = !is_array_                       ? take_count(line, 0, INT64_MAX, "number of entries")
-              : symmetry_ == Symmetry::general ? rows_ * columns_
-                                               : side * (side + 1) / 2;
+  const std::int64_t side = shape_.rows - first_stored_row(0);
+  declared_ = !is_array_                             ? take_count(line, 0, INT64_MAX, "number of entries")
+              : shape_.symmetry == Symmetry::general ? shape_.rows * shape_.columns
+                                                     : side * (side + 1) / 2;
   if (!line.empty()) fail("the line of sizes has too many numbers; check the banner");
   next_ = {first_stored_row(0), 0, 0};
 }
@@ -107,35 +120,29 @@ MatrixEntry MatrixMarketParser::parse_entry(std::string_view line) {
     fail(fmt::format("there are more than the {} entries that were declared; correct the sizes", declared_));
   MatrixEntry entry = next_;
   if (!is_array_) {
-    entry.row = take_count(line, 1, rows_, "row") - 1;
-    entry.column = take_count(line, 1, columns_, "column") - 1;
-  } else if (++next_.row == rows_) {
+    entry.row = static_cast<std::int32_t>(take_count(line, 1, shape_.rows, "row") - 1);
+    entry.column = static_cast<std::int32_t>(take_count(line, 1, shape_.columns, "column") - 1);
+  } else if (++next_.row == shape_.rows) {
     next_.row = first_stored_row(++next_.column);
   }
-  const std::string_view word = is_pattern_ ? "1" : take_word(line);
-  const Cell cell = read_cell(word, '.');
-  if (!cell.is_number() || !std::isfinite(cell.real)) {
-    fail(fmt::format("{} in row {} is not a finite number; correct it", quote_for_message(word),
-                     entry.row + 1));
-  }
+  entry.value.real(is_pattern_ ? 1 : take_value(line, entry.row));
+  if (shape_.is_complex) entry.value.imag(take_value(line, entry.row));
   if (!line.empty()) fail("this entry has too many numbers; check the banner");
-  entry.value = cell.real;
   return entry;
 }
 
 void MatrixMarketParser::parse_entries(std::string_view& text, const Sink& sink) {
   for (std::string_view line; next_line(text, line);) {
     const MatrixEntry entry = parse_entry(line);
-    if (symmetry_ == Symmetry::skew && entry.row == entry.column && entry.value != 0)
+    if (shape_.symmetry == Symmetry::skew && entry.row == entry.column && entry.value != 0.0)
       fail("a skew-symmetric matrix has zeros on its diagonal; correct the entry or the banner");
     sink(entry);
-    if (symmetry_ == Symmetry::general || entry.row == entry.column) continue;
+    if (!shape_.is_stored_once(entry)) continue;
     sides_ |= entry.row > entry.column ? 1 : 2;
     if (sides_ == 3)
       fail(
           "a matrix with a symmetry has entries on both sides of its diagonal; give one side, or call it "
           "general");
-    sink({entry.column, entry.row, symmetry_ == Symmetry::skew ? -entry.value : entry.value});
   }
 }
 

@@ -41,8 +41,8 @@ class Dictionary {
 };
 
 void read_type(const std::string& name, std::string_view value, NpyHeader& header) {
-  constexpr std::array<std::string_view, 10> types{"f8", "f4", "i8", "i4", "i2",
-                                                   "i1", "u8", "u4", "u2", "u1"};
+  constexpr std::array<std::string_view, 12> types{"c16", "c8", "f8", "f4", "i8", "i4",
+                                                   "i2",  "i1", "u8", "u4", "u2", "u1"};
   const std::string_view type =
       value.starts_with('\'') ? value.substr(1, value.find('\'', 1) - 1) : "a record";
   if (type.find_first_of("<>|=") != 0 || std::ranges::count(types, type.substr(1)) == 0) {
@@ -51,7 +51,7 @@ void read_type(const std::string& name, std::string_view value, NpyHeader& heade
   }
   header.big_endian = type[0] == '>';
   header.kind = type[1];
-  header.item_bytes = type[2] - '0';
+  header.item_bytes = type.ends_with("16") ? 16 : type[2] - '0';
 }
 
 std::vector<std::int64_t> read_shape(const std::string& name, std::string_view value) {

@@ -15,7 +15,7 @@ constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr std::size_t npy_header_limit = 64U << 10;
 
 struct NpyHeader {
-  char kind = 'f';  ///< 'i', 'u' or 'f'
+  char kind = 'f';  ///< 'i', 'u', 'f' or 'c'
   std::size_t item_bytes = 8;
   bool big_endian = false;
   bool fortran_order = false;
@@ -24,6 +24,7 @@ struct NpyHeader {
   std::size_t columns = 1;
   std::int64_t data_offset = 0;
 
+  bool holds_floats() const { return kind == 'f' || kind == 'c'; }
   std::int64_t data_bytes() const { return rows * static_cast<std::int64_t>(columns * item_bytes); }
 };
 

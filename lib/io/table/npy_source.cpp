@@ -39,6 +39,14 @@ void widen_integers(const NpyHeader& header, const char* first, std::size_t stri
 
 /// Fills `column`, which has its size, from values that lie `stride` bytes apart.
 void decode(const NpyHeader& header, const char* first, std::size_t stride, NumberColumn& column) {
+  if (header.kind == 'c') {
+    const auto convert = header.item_bytes == 8 ? widen<float, double> : widen<double, double>;
+    column.imaginaries.resize(column.reals.size());
+    convert(first, stride, header.big_endian, column.reals);
+    if (!column.reals.empty())
+      convert(first + header.item_bytes / 2, stride, header.big_endian, column.imaginaries);
+    return;
+  }
   if (header.kind == 'f') {
     const auto convert = header.item_bytes == 4 ? widen<float, double> : widen<double, double>;
     return convert(first, stride, header.big_endian, column.reals);
@@ -64,8 +72,9 @@ class NpySource final : public TableSource {
     }
     schema_.name = input.name();
     schema_.columns.assign(header_.columns,
-                           {"", header_.kind == 'f' ? ColumnInfo::Kind::real : ColumnInfo::Kind::integer});
+                           {"", header_.holds_floats() ? ColumnInfo::Kind::real : ColumnInfo::Kind::integer});
     schema_.is_array = true;
+    schema_.is_complex = header_.kind == 'c';
     schema_.is_vector = header_.is_vector;
     schema_.rows = header_.rows;
   }
@@ -129,9 +138,9 @@ class NpySource final : public TableSource {
     std::vector<char*> undecoded;
     for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
       NumberColumn& column = batch.numbers[slot];
-      header_.kind == 'f' ? column.reals.resize(batch.rows) : column.integers.resize(batch.rows);
+      header_.holds_floats() ? column.reals.resize(batch.rows) : column.integers.resize(batch.rows);
       const std::int64_t first_item = static_cast<std::int64_t>(wanted[slot]) * header_.rows + first_row;
-      if (header_.item_bytes == 8 && !header_.big_endian) {
+      if (header_.item_bytes == 8 && header_.kind != 'c' && !header_.big_endian) {
         const auto bytes =
             header_.kind == 'f' ? writable_chars(column.reals) : writable_chars(column.integers);
         by_column ? read_items(first_item, bytes) : undecoded.push_back(bytes.data());
@@ -163,14 +172,17 @@ class NpySource final : public TableSource {
       if ((!is_text || column == selection.key) && find_non_finite(reals) < reals.size())
         suspects.emplace_back(&reals, column);
     }
-    batch.is_known_finite = suspects.empty();
+    batch.is_known_finite = suspects.empty() && !schema_.is_complex;
     if (suspects.empty()) return;
     std::size_t kept = 0;
     for (std::size_t row = 0; row < batch.rows; ++row) {
       const auto nan =
           std::ranges::find_if(suspects, [&](const auto& s) { return std::isnan((*s.first)[row]); });
       if (nan == suspects.end()) {
-        for (NumberColumn& column : batch.numbers) column.reals[kept] = column.reals[row];
+        for (NumberColumn& column : batch.numbers) {
+          column.reals[kept] = column.reals[row];
+          if (schema_.is_complex) column.imaginaries[kept] = column.imaginaries[row];
+        }
         ++kept;
       } else if (request.skip_missing) {
         batch.extra_lines.push_back(kept);

@@ -1,4 +1,4 @@
-// Arrays of int64, uint64 or float64 in C order. One float64 value makes the whole array float64.
+// Arrays of int64, uint64, float64 or complex128 in C order. One float64 value makes the whole array float64.
 #include <algorithm>
 #include <bit>
 
@@ -19,6 +19,16 @@ void make_real_exactly(NumberColumn& column) {
                     "; write .csv or .tsv instead");
   }
   column.make_real();
+}
+
+Batch parts_as_columns(const Batch& batch) {
+  Batch parts;
+  parts.rows = batch.rows;
+  for (const NumberColumn& column : batch.numbers) {
+    parts.numbers.push_back({{}, column.reals});
+    parts.numbers.push_back({{}, column.imaginaries});
+  }
+  return parts;
 }
 
 class NpyWriter final : public TableWriter {
@@ -55,6 +65,7 @@ class NpyWriter final : public TableWriter {
     if (std::exchange(header_written_, true)) return;
     NpyHeader header;
     header.kind = *plan_.is_real ? 'f' : plan_.unsigned_integers ? 'u' : 'i';
+    if (plan_.is_complex) header = {.kind = 'c', .item_bytes = 16};
     header.rows = *plan_.rows;
     header.columns = plan_.columns;
     header.is_vector = plan_.is_vector;
@@ -64,7 +75,9 @@ class NpyWriter final : public TableWriter {
 
   void write_rows(Batch& batch) {
     write_header_once();
-    if (*plan_.is_real) {
+    if (plan_.is_complex) {
+      output_.write(interleave(parts_as_columns(batch), &NumberColumn::reals));
+    } else if (*plan_.is_real) {
       agree(comm_, [&] { std::ranges::for_each(batch.numbers, make_real_exactly); });
       output_.write(interleave(batch, &NumberColumn::reals));
     } else {

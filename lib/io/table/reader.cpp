@@ -38,6 +38,9 @@ TableReader::TableReader(const Communicator& comm, Job& job, SharedInput input, 
   source_ = is_npy                   ? open_npy(comm, job, input_)
             : is_matrix_market(head) ? open_matrix_market(comm, job, input_)
                                      : open_text(comm, job, input_, options);
+  if (schema().is_complex && !options.complex)
+    throw bad_input(input_.name() +
+                    ": the values are complex, which this operation cannot use; give real ones");
   position_ = source_->first_position();
   line_ = source_->first_line();
 }

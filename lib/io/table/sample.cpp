@@ -16,6 +16,7 @@ bool is_number_kind(Kind kind) { return kind != Kind::text && kind != Kind::miss
 /// A formula that failed does not make its column one of text.
 Kind kind_in_sample(std::string_view text, const TableOptions& options) {
   if (options.literals && is_fraction(text)) return Kind::wide_integer;
+  if (options.complex && read_complex(text, either_mark)) return Kind::real;
   return is_spreadsheet_error(text) ? Kind::missing : read_cell(text, either_mark).kind;
 }
 

@@ -21,6 +21,7 @@ struct TableOptions {
 
   // What the tool knows of it.
   bool literals = false;  ///< whether fractions and integers beyond 64 bits count as numbers
+  bool complex = false;   ///< whether complex values do; select them as `NumberType::real`
   /// Unless empty, the table may have no numbers at all. It starts with these columns of text, its header is
   /// the row that names them, and the last of them may be left off a row.
   std::vector<std::string> key_names{};
@@ -45,6 +46,7 @@ struct Schema {
   std::vector<ColumnInfo> columns;
   bool has_header = false;
   bool is_array = false;
+  bool is_complex = false;           ///< whether an array is; text shows it only cell by cell
   bool is_vector = false;            ///< one column of text, or a 1-D array
   std::optional<std::int64_t> rows;  ///< if known before reading
 

@@ -215,6 +215,12 @@ void TextParser::parse_fields() {
 bool TextParser::store_number(std::size_t column) {
   Target& target = targets_[column];
   const std::string_view text = record_.fields[column].text;
+  if (const auto value = layout_.complex ? read_complex(text, layout_.decimal_mark) : std::nullopt) {
+    target.numbers->imaginaries.resize(batch_.rows, 0);
+    target.numbers->imaginaries.push_back(value->imag());
+    target.numbers->reals.push_back(value->real());
+    return true;
+  }
   Cell cell = read_cell(text, layout_.decimal_mark);
   const bool is_gap = cell.kind == Cell::Kind::missing && request_.skip_missing;
   if (is_gap || (layout_.literals && (cell.kind == Cell::Kind::wide_integer || is_fraction(text)))) {

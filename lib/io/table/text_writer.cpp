@@ -1,5 +1,6 @@
 // CSV and TSV. Both quote as RFC 4180 does, which is what R, pandas and spreadsheets read.
 #include <algorithm>
+#include <cmath>
 
 #include "io/number_format.hpp"
 #include "io/table/writer.hpp"
@@ -31,6 +32,13 @@ char* write_text(char* out, std::string_view cell, char separator) {
   return needs_quotes ? write_quoted(out, cell) : out + cell.size();
 }
 
+char* write_imaginary(char* out, double value) {
+  *out++ = value < 0 ? '-' : '+';
+  out = write_number(out, std::abs(value));
+  *out++ = 'j';
+  return out;
+}
+
 /// The commonest table, in the tightest loop.
 template <class Integer>
 char* write_one_column(char* out, const NumberColumn& column) {
@@ -51,7 +59,8 @@ class TextWriter final : public TableWriter {
       : job_(job),
         output_(output),
         separator_(plan.format == TableFormat::csv ? ',' : '\t'),
-        unsigned_integers_(plan.unsigned_integers) {
+        unsigned_integers_(plan.unsigned_integers),
+        is_complex_(plan.is_complex) {
     if (!comm.is_root() || plan.header.empty()) return;
     Batch header;
     header.rows = 1;
@@ -71,6 +80,7 @@ class TextWriter final : public TableWriter {
   void append(const Batch& batch) {
     std::size_t room =
         batch.rows * (batch.texts.size() * 3 + batch.numbers.size() * longest_number) + number_room;
+    if (is_complex_) room *= 2;
     for (const TextColumn& column : batch.texts) room += 2 * column.bytes();
     const std::size_t start = text_.size();
     text_.resize(start + room);
@@ -81,10 +91,11 @@ class TextWriter final : public TableWriter {
 
   template <class Integer>
   char* write_rows(char* out, const Batch& batch) const {
-    if (batch.texts.empty() && batch.numbers.size() == 1)
+    if (batch.texts.empty() && batch.numbers.size() == 1 && !is_complex_)
       return write_one_column<Integer>(out, batch.numbers[0]);
     // Local copies, because the compiler must assume that writing a char changes any member.
     const char separator = separator_;
+    const bool is_complex = is_complex_;
     const std::span texts(batch.texts);
     const std::span numbers(batch.numbers);
     for (std::size_t row = 0, rows = batch.rows; row < rows; ++row) {
@@ -96,6 +107,7 @@ class TextWriter final : public TableWriter {
         const std::size_t integers = column.integers.size();
         out = row < integers ? write_number(out, static_cast<Integer>(column.integers[row]))
                              : write_number(out, column.reals[row - integers]);
+        if (is_complex) out = write_imaginary(out, column.imaginaries[row]);
         *out++ = separator;
       }
       out[-1] = '\n';
@@ -114,6 +126,7 @@ class TextWriter final : public TableWriter {
   OrderedOutput& output_;
   char separator_;
   bool unsigned_integers_;
+  bool is_complex_;
   Buffer<char> text_;  ///< the header waits here, so that an error in the first round leaves no output
 };
 

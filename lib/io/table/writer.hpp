@@ -30,6 +30,8 @@ struct TablePlan {
   bool is_vector = false;
   std::optional<std::int64_t> rows;
   std::optional<bool> is_real;
+
+  bool is_complex = false;  ///< whether every number is a real with its imaginary part; also for text
 };
 
 /// All members are collective, and their errors are agreed.

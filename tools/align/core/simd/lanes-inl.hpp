@@ -13,6 +13,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "rankwise/partition.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace rankwise::align::HWY_NAMESPACE {
 
@@ -128,9 +130,6 @@ HWY_INLINE void transpose(Source source, Lane* out, std::ptrdiff_t stride) {
 }
 
 constexpr std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
-constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {
-  return divide_up(count, unit) * unit;
-}
 
 }  // namespace rankwise::align::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

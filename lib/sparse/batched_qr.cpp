@@ -1,0 +1,61 @@
+#include "sparse/batched_qr.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sparse/batched_qr.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "dense/line-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rankwise::sparse::HWY_NAMESPACE {
+
+using Real = dense::HWY_NAMESPACE::Line<double>;
+
+#define RANKWISE_INLINE HWY_INLINE
+#include "sparse/qr_scalars-inl.hpp"
+#include "sparse/qr_system-inl.hpp"
+#undef RANKWISE_INLINE
+
+template <class Scalar>
+HWY_NOINLINE void solve_as(const QrView& plan, QrArrays<LargeArray<double>>& arrays, double* estimates) {
+  QrSystem<Scalar> system(
+      plan, arrays.map([](LargeArray<double>& lines) { return reinterpret_cast<Scalar*>(lines.data()); }));
+  system.scale();
+  system.solve().store(estimates);
+}
+
+void solve_batch(const QrView& plan, bool is_complex, QrArrays<LargeArray<double>>& arrays,
+                 double* estimates) {
+  (is_complex ? solve_as<Complex> : solve_as<Real>)(plan, arrays, estimates);
+}
+
+}  // namespace rankwise::sparse::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rankwise::sparse {
+
+HWY_EXPORT(solve_batch);
+
+BatchedQr::BatchedQr(const QrPlan& plan, bool is_complex)
+    : plan_(plan), is_complex_(is_complex), arrays_(lengths_of(plan).map([&](std::int64_t length) {
+        return LargeArray<double>(length * batch_size * (is_complex ? 2 : 1));
+      })) {}
+
+double BatchedQr::bytes_needed(const QrPlan& plan, bool is_complex) {
+  std::int64_t numbers = 0;
+  lengths_of(plan).map([&](std::int64_t length) { return numbers += length; });
+  return static_cast<double>(numbers) * batch_size * sizeof(double) * (is_complex ? 2 : 1);
+}
+
+std::array<bool, batch_size> BatchedQr::solve() {
+  std::array<double, batch_size> estimates{};
+  HWY_DYNAMIC_DISPATCH(solve_batch)(view_of(plan_), is_complex_, arrays_, estimates.data());
+  std::array<bool, batch_size> singular{};
+  std::ranges::transform(estimates, singular.begin(), means_singular);
+  return singular;
+}
+
+}  // namespace rankwise::sparse
+#endif

@@ -1,0 +1,16 @@
+// One least-squares system by SuiteSparseQR (Davis, "Algorithm 915", 2011), whose level-3 kernels win once
+// the fronts outgrow the cache. It is scaled and judged as a batch is. Nothing here is collective.
+#pragma once
+
+#include <complex>
+
+#include "sparse/qr_plan.hpp"
+
+namespace rankwise::sparse {
+
+/// Takes the order of the columns from the plan. `T` is double or std::complex<double>. Returns no solution
+/// for a system that is singular to working precision.
+template <class T>
+std::vector<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vector<T> side);
+
+}  // namespace rankwise::sparse

@@ -1,0 +1,116 @@
+#include "jd/methods/corrections.hpp"
+
+#include "rankwise/collectives.hpp"
+
+namespace rankwise::jd {
+
+using dense::strip_width;
+using dense::Vectors;
+
+sparse::PencilRows block_diagonal_part(const sparse::PencilRows& rows, std::int64_t first_row,
+                                       std::int64_t block_rows) {
+  const sparse::Pattern& pattern = rows.pattern;
+  sparse::PencilRows part{{pattern.rows()}};
+  for (std::int64_t row = 0; row < pattern.rows(); ++row) {
+    const std::int64_t start = row - (first_row + row) % block_rows;
+    for (std::int64_t at = pattern.starts[row]; at < pattern.starts[row + 1]; ++at) {
+      if (Range{start, start + block_rows}.contains(pattern.indices[at]))
+        part.copy_entry(rows, at, pattern.indices[at]);
+    }
+    part.pattern.end_row();
+  }
+  return part;
+}
+
+sparse::QrPlan plan_corrections(const sparse::Pattern& pattern) {
+  constexpr double dissect_above = 300;
+  return {pattern, sparse::find_supernodes(pattern, sparse::Factor::qr, dissect_above), 2};
+}
+
+Corrections::Corrections(Problem& problem, std::optional<std::int64_t> block_size) : problem_(problem) {
+  if (!block_size) {
+    // Larger blocks take fewer iterations, and an ill-conditioned matrix needs to be whole.
+    const double affordable = std::max(1000 * static_cast<double>(problem.pencil().entries()), 4e8);
+    block_size = 64;
+    while (*block_size < problem.space().dimension() && plan(2 * *block_size) <= affordable) *block_size *= 2;
+  }
+  plan(std::min(*block_size, problem.space().dimension()));
+  agree(problem.comm(), [&] {
+    if (plan_) qr_.emplace(*plan_, /*is_complex=*/false);
+  });
+}
+
+/// Returns the flops of all ranks.
+double Corrections::plan(std::int64_t block_size) {
+  const sparse::Pencil& pencil = problem_.pencil();
+  block_size_ = block_size;
+  agree(problem_.comm(), [&] {
+    blocks_ =
+        block_diagonal_part(pencil.inner(), pencil.rows().begin, block_size * (pencil.is_complex() ? 2 : 1));
+    if (!pencil.rows().empty()) plan_.emplace(plan_corrections(blocks_.pattern));
+  });
+  return all_reduce(problem_.comm(), plan_ ? plan_->flops : 0, Sum<double>{});
+}
+
+/// The value itself would draw a poor pair to whatever eigenvalue is next to it. So it moves towards the
+/// target by its error.
+double Corrections::shift_for(const Pair& pair) const {
+  const double target = std::max(problem_.goal().target, problem_.lower_bound());
+  return std::clamp(target, pair.value - pair.error(), pair.value + pair.error());
+}
+
+Vectors Corrections::correct(const Pairs& pairs, std::span<const Pair> batch) {
+  dense::VectorSpace& space = problem_.space();
+  const std::vector<std::int64_t> columns = columns_where(batch, [](const Pair&) { return true; });
+  const Vectors u = problem_.pencil().times_b(space.select(pairs.vectors, columns));
+  Vectors w = space.select(pairs.residuals, columns);
+  const Vectors v = space.copy(u);
+  if (qr_) {
+    std::array<double, strip_width> shifts{};
+    for (std::size_t lane = 0; lane < shifts.size(); ++lane)
+      shifts[lane] = shift_for(batch[std::min(lane, batch.size() - 1)]);
+    double* value = qr_->values();
+    for (std::int64_t row = 0; row < blocks_.pattern.rows(); ++row) {
+      for (std::int64_t at = blocks_.pattern.starts[row]; at < blocks_.pattern.starts[row + 1]; ++at) {
+        for (const double shift : shifts) *value++ = blocks_.shifted(row, at, shift);
+      }
+    }
+    const std::int64_t numbers = space.own_rows() * strip_width;
+    const std::array sides{w.column(0), v.column(0)};
+    for (int side = 0; side < 2; ++side) std::copy_n(sides[side], numbers, qr_->side(side));
+    qr_->solve();
+    // Near singularity is the aim. Where a block is exactly singular, it is not preconditioned.
+    for (int side = 0; side < 2; ++side) {
+      std::transform(sides[side], sides[side] + numbers, qr_->solution(side), sides[side],
+                     [](double given, double solved) { return std::abs(solved) < 1e100 ? solved : given; });
+    }
+  }
+  factorisations_ += std::ssize(batch);
+
+  const dense::Coefficients along_w = space.inner_products(u, w);
+  const dense::Coefficients along_v = space.inner_products(u, v);
+  dense::Coefficients weights(w.count, w.count);
+  for (std::int64_t j = 0; j < w.count; ++j)
+    weights(j, j) = std::abs(along_v(j, j)) > 1e-30 ? -along_w(j, j) / along_v(j, j) : 0;
+  space.add_combination(v, weights, w);
+  return w;
+}
+
+Extension Corrections::extend(Pairs& pairs, const Demand& demand) {
+  if (pairs.size() < demand.wanted)
+    return with_random_vectors(problem_, pairs,
+                               round_up(3 * (demand.wanted - pairs.size()) / 2 + strip_width, strip_width));
+  std::vector<Pair> open;
+  std::ranges::copy_if(pairs.list, std::back_inserter(open), is_open);
+  const std::int64_t wanted = std::ranges::count_if(pairs.first(demand.wanted), is_open);
+  open.resize(std::min(round_up(wanted + 2, strip_width), std::ssize(open)));
+  Extension extension{{}, /*replaces=*/false};
+  for (std::size_t first = 0; first < open.size(); first += strip_width)
+    problem_.space().append(
+        extension.vectors,
+        correct(pairs,
+                std::span(open).subspan(first, std::min<std::size_t>(strip_width, open.size() - first))));
+  return extension;
+}
+
+}  // namespace rankwise::jd
