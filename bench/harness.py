@@ -16,6 +16,11 @@ from typing import Any, Optional, TypeVar
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(os.environ.get("RANKWISE_BIN", ROOT / "build" / "bin"))
 
+# This comes before NumPy is loaded. An older OpenBLAS does not know that a newer processor has AVX-512.
+if "avx512f" in Path("/proc/cpuinfo").read_text():
+    os.environ["OPENBLAS_CORETYPE"] = "SkylakeX"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 Command = Sequence[object]
 Stats = dict[str, Any]
 T = TypeVar("T")
@@ -145,7 +150,7 @@ def ratio(value: float) -> str:
 
 
 def seconds(value: float) -> str:
-    return f"{value:.3f} s" if value < 1 else f"{value:.2f} s"
+    return f"{value * 1000:.1f} ms" if value < 0.03 else f"{value:.3f} s" if value < 1 else f"{value:.2f} s"
 
 
 def megabytes(size: float) -> str:

@@ -1,7 +1,6 @@
 """The goals of rw-tsqr. The driver in bench/tsqr/ times each method on a random matrix in memory."""
 
 import math
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,11 +13,6 @@ import harness
 
 SHAPES = [(10**6, 8), (10**6, 32), (10**6, 128), (10**5, 512)]
 NUMPY_QR = "import numpy, sys; numpy.savetxt(sys.argv[2], numpy.linalg.qr(numpy.load(sys.argv[1]), mode='r'))"
-
-# An older OpenBLAS does not know that a newer processor has AVX-512.
-if "avx512f" in Path("/proc/cpuinfo").read_text():
-    os.environ["OPENBLAS_CORETYPE"] = "SkylakeX"
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def times_of(shape: tuple[int, int], part: str, methods: list[str], ranks: Optional[int] = None) -> dict[str, float]:

@@ -29,6 +29,12 @@ def main() -> None:
     houses = [(draw.randrange(40, 200), draw.randrange(80)) for _ in range(20)]
     write("houses.csv", ["area,age,price"] + [
         f"{area},{age},{50 + 3 * area - age + draw.randrange(-20, 21)}" for area, age in houses])
+    banner = "%%MatrixMarket matrix coordinate real symmetric"
+    write("string.mtx", [banner, "% The stiffness of a string with eight beads", "8 8 15"] + [
+        f"{row} {column} {2 if row == column else -1}" for column in range(1, 9) for row in range(column, 9)[:2]])
+    write("beads.mtx", [banner, "% Their masses", "8 8 8"] + [f"{i} {i} {1 + i % 2}" for i in range(1, 9)])
+    write("pluck.txt", ["# A force on the third bead"] + [str(int(i == 3)) for i in range(1, 9)])
+    write("shifts.txt", ["# Squares of frequencies", "0", "0.1", "0.25"])
 
 
 if __name__ == "__main__":

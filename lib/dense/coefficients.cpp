@@ -24,24 +24,6 @@ Coefficients as_complex(const Matrix& matrix) {
   return copy;
 }
 
-/// Overwrites the lower triangle with the eigenvectors. Divide and conquer is faster, but only the QR
-/// iteration keeps the small eigenvalues of a graded matrix.
-std::vector<double> diagonalise(Coefficients& matrix, bool is_graded) {
-  std::vector<double> values(matrix.rows);
-  if (is_real(matrix)) {
-    Matrix real = real_part(matrix);
-    check((is_graded ? LAPACKE_dsyev : LAPACKE_dsyevd)(LAPACK_COL_MAJOR, 'V', 'L', size(real.rows),
-                                                       real.values.data(), stride(real), values.data()),
-          "dsyev");
-    std::ranges::copy(real.values, matrix.values.begin());
-  } else {
-    check((is_graded ? LAPACKE_zheev : LAPACKE_zheevd)(LAPACK_COL_MAJOR, 'V', 'L', size(matrix.rows),
-                                                       matrix.values.data(), stride(matrix), values.data()),
-          "zheev");
-  }
-  return values;
-}
-
 /// Magnitudes in place of the values. Of a real problem's conjugate pair, the real and the imaginary part.
 Eigensystem general_eigensystem(Coefficients left, Coefficients right) {
   const lapack_int order = size(left.rows);
@@ -93,24 +75,21 @@ Coefficients adjoint(const Coefficients& matrix) {
   return result;
 }
 
-// The largest diagonal entries go first, which is the order that suits a graded matrix.
-Eigensystem hermitian_eigensystem(const Coefficients& matrix) {
-  const std::int64_t count = matrix.rows;
-  std::vector<double> keys(count);
-  for (std::int64_t i = 0; i < count; ++i) keys[i] = -std::abs(matrix(i, i).real());
-  const std::vector<std::int64_t> order = ascending_order(keys);
-  Coefficients sorted(count, count);
-  for (std::int64_t j = 0; j < count; ++j) {
-    sorted(j, j) = matrix(order[j], order[j]).real();
-    for (std::int64_t i = j + 1; i < count; ++i)
-      sorted(i, j) = order[i] < order[j] ? matrix(order[i], order[j]) : std::conj(matrix(order[j], order[i]));
+Eigensystem hermitian_eigensystem(Coefficients matrix) {
+  std::vector<double> values(matrix.rows);
+  for (std::int64_t i = 0; i < matrix.rows; ++i) matrix(i, i).imag(0);
+  if (is_real(matrix)) {
+    Matrix real = real_part(matrix);
+    check(LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', size(real.rows), real.values.data(), stride(real),
+                         values.data()),
+          "dsyevd");
+    std::ranges::copy(real.values, matrix.values.begin());
+  } else {
+    check(LAPACKE_zheevd(LAPACK_COL_MAJOR, 'V', 'U', size(matrix.rows), matrix.values.data(), stride(matrix),
+                         values.data()),
+          "zheevd");
   }
-  const bool is_graded = keys[order.front()] < 1e9 * keys[order.back()];
-  Eigensystem system{diagonalise(sorted, is_graded), Coefficients(count, count)};
-  for (std::int64_t j = 0; j < count; ++j) {
-    for (std::int64_t i = 0; i < count; ++i) system.vectors(order[i], j) = sorted(i, j);
-  }
-  return system;
+  return {std::move(values), std::move(matrix)};
 }
 
 Coefficients span_of_least_eigenvalues(const Coefficients& left, const Coefficients& right,

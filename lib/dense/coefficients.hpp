@@ -26,7 +26,7 @@ struct Eigensystem {
 };
 
 /// Of a Hermitian matrix, of which the upper triangle is read. The values ascend.
-Eigensystem hermitian_eigensystem(const Coefficients& matrix);
+Eigensystem hermitian_eigensystem(Coefficients matrix);
 
 /// Orthonormal columns that span the eigenvectors of `left` y = v `right` y with the `count` least |v|.
 Coefficients span_of_least_eigenvalues(const Coefficients& left, const Coefficients& right,

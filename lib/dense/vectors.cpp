@@ -2,14 +2,13 @@
 
 #include <numeric>
 
-#include "io/large_array.hpp"
 #include "rankwise/collectives.hpp"
 
 namespace rankwise::dense {
 namespace {
 
-/// A chunk of two strips fits the first cache.
-constexpr std::int64_t chunk_rows = 256;
+/// A chunk of a few strips fits the second cache, and is long enough for prefetching to pay.
+constexpr std::int64_t chunk_rows = 1024;
 
 std::int64_t strips_for(std::int64_t count) { return round_up(count, strip_width) / strip_width; }
 
@@ -113,15 +112,22 @@ void ReturnToSpace::operator()(double* memory) const { space->spare_.push_back(m
 VectorSpace::VectorSpace(const Communicator& comm, std::int64_t length, Range rows, bool is_complex)
     : comm_(comm), length_(length), rows_(rows), parts_(is_complex ? 2 : 1) {}
 
-VectorSpace::~VectorSpace() {
-  for (double* memory : spare_) std::free(memory);
+/// Small strips share a huge page. A few lines between them keep their rows out of the same sets of the
+/// cache.
+void VectorSpace::allocate() {
+  constexpr std::int64_t in_huge_page = (2 << 20) / sizeof(double);
+  const std::int64_t size = (own_rows() + 9) * strip_width;
+  LargeArray<double>& slab =
+      slabs_.emplace_back(round_up(std::min(4 * size, size + 2 * in_huge_page), in_huge_page));
+  const std::int64_t skew =
+      std::min<std::int64_t>(std::ssize(slabs_) % 64 * 9 * strip_width, std::ssize(slab) % size);
+  for (std::int64_t k = std::ssize(slab) / size - 1; k >= 0; --k) spare_.push_back(&slab[skew + k * size]);
 }
 
 Vectors VectorSpace::unset(std::int64_t count) {
   Vectors vectors{count};
   while (std::ssize(vectors.strips) < strips_for(count)) {
-    if (spare_.empty())
-      spare_.push_back(PageAllocator<double>().allocate(std::max<std::int64_t>(own_rows(), 1) * strip_width));
+    if (spare_.empty()) allocate();
     vectors.strips.emplace_back(spare_.back(), ReturnToSpace{this});
     spare_.pop_back();
   }
@@ -212,7 +218,7 @@ void VectorSpace::add_combination(VectorsView from, const Coefficients& weights,
 }
 
 void VectorSpace::combine_in_place(VectorsView vectors, const Coefficients& weights) const {
-  constexpr std::int64_t chunk_size = chunk_rows * strip_width;
+  const std::int64_t chunk_size = std::min(chunk_rows, own_rows()) * strip_width;
   Tiles tiles(weights, parts_ > 1);
   const std::int64_t strips = strips_for(weights.columns);
   LargeArray<double> results(strips * chunk_size);

@@ -9,6 +9,7 @@
 
 #include "dense/coefficients.hpp"
 #include "dense/strip.hpp"
+#include "io/large_array.hpp"
 #include "rankwise/communicator.hpp"
 #include "rankwise/partition.hpp"
 
@@ -49,7 +50,7 @@ class VectorSpace {
  public:
   /// `rows` are this rank's real rows, of `length` in all.
   VectorSpace(const Communicator& comm, std::int64_t length, Range rows, bool is_complex);
-  ~VectorSpace();
+
   VectorSpace(const VectorSpace&) = delete;
   VectorSpace& operator=(const VectorSpace&) = delete;
 
@@ -84,11 +85,14 @@ class VectorSpace {
  private:
   friend ReturnToSpace;
 
+  void allocate();
+
   const Communicator& comm_;
   std::int64_t length_;
   Range rows_;
   std::int64_t parts_;
   std::uint64_t draws_ = 0;
+  std::vector<LargeArray<double>> slabs_;
   std::vector<double*> spare_;
 };
 

@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sparse/ldl_panels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -39,6 +40,16 @@ HWY_INLINE auto values_from(const Panel& panel, std::int64_t first) {
   return [values = panel.values + first * Width](std::int64_t row) { return values + row * Width; };
 }
 
+constexpr std::int64_t ahead = 256;
+
+template <int Width>
+HWY_INLINE auto streamed_from(const Panel& panel, std::int64_t first) {
+  return [values = values_from<Width>(panel, first)](std::int64_t row) {
+    hwy::Prefetch(values(row) + ahead);
+    return values(row);
+  };
+}
+
 template <int Width>
 HWY_INLINE Index update(const Panel& source, Index first, const Panel& target, const Index* places,
                         double* lines) {
@@ -55,7 +66,7 @@ HWY_INLINE Index update(const Panel& source, Index first, const Panel& target, c
     for (int k = 0; k < Width; ++k)
       weights.at[k][rows[next] - target.first_column] = values(next)[k] * pivots[k];
   }
-  add_combinations<Width>(std::ssize(source.rows) - first, values_from<Width>(source, first), weights,
+  add_combinations<Width>(std::ssize(source.rows) - first, streamed_from<Width>(source, first), weights,
                           [=](std::int64_t row) { return lines + places[rows[first + row]] * strip_width; });
   return next;
 }
@@ -113,7 +124,7 @@ HWY_INLINE void solve_forward(const Panel& panel, double* lines) {
     (Line(0) - x).store(negated.at[i]);
     (x * Line(values(i)[i])).store(own + i * strip_width);
   }
-  add_combinations<Width>(std::ssize(panel.rows) - Width, values_from<Width>(panel, Width), negated,
+  add_combinations<Width>(std::ssize(panel.rows) - Width, streamed_from<Width>(panel, Width), negated,
                           lines_below(panel, lines));
 }
 
@@ -124,8 +135,15 @@ HWY_INLINE void solve_backward(const Panel& panel, double* lines) {
   Tile sums;
 #pragma GCC unroll 8
   for (int i = 0; i < Width; ++i) Line(0).store(sums.at[i]);
-  add_products<Width>(std::ssize(panel.rows) - Width, values_from<Width>(panel, Width),
-                      lines_below(panel, lines), sums);
+  // From the last row up, so that all of L is read in one direction.
+  const std::int64_t last = std::ssize(panel.rows) - 1;
+  add_products<Width>(
+      last + 1 - Width,
+      [=](std::int64_t k) {
+        hwy::Prefetch(values(last - k) - ahead);
+        return values(last - k);
+      },
+      [=, below = lines_below(panel, lines)](std::int64_t k) { return below(last - Width - k); }, sums);
 #pragma GCC unroll 8
   for (int i = Width - 1; i >= 0; --i) {
     Line x = Line::load(own + i * strip_width) - Line::load(sums.at[i]);

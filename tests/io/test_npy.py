@@ -89,7 +89,7 @@ GOOD = saved(np.arange(100))
     (GOOD.replace(b"(100,)", b"(-10,)"), "damaged"),
     (GOOD.replace(b"NUMPY\x01", b"NUMPY\x04"), "version 4"),
     (saved(np.zeros((2, 2, 2))), "3 dimensions"),
-    (saved(np.zeros(2, complex)), "'<c16'"),
+    (saved(np.zeros(2, complex)), "are complex"),
     (saved(np.zeros(2, [("a", "f8")])), "record"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_bad_array_is_refused(tmp_path, from_file, data, cause):

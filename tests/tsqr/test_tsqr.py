@@ -155,7 +155,7 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
     ("qr three --q three", "", "would replace an input"),
     ("qr", BANNER + "2 2 2\n1 1 5\n", "ends after 1 of its 2"), ("qr", BANNER + "2 2 1\n3 1 5\n", ":3: the row is '3'"),
     ("qr", BANNER + "2 2 1\n1 1 nan\n", "not a finite number"), ("qr", BANNER + f"{10**15} 2 0\n", "number of rows"),
-    ("qr", BANNER.replace("real", "complex"), "'complex'"), ("qr", BANNER, "sizes is missing"),
+    ("qr", BANNER.replace("real", "complex") + "1 1 0\n", "are complex"), ("qr", BANNER, "sizes is missing"),
     ("qr", BANNER.replace("general", "symmetric") + "2 2 2\n1 2 5\n2 1 5\n", "both sides"),
     ("qr", BANNER.replace("general", "skew-symmetric") + "2 2 1\n1 1 5\n", "zeros on its diagonal"),
 ])

@@ -69,17 +69,24 @@ bool Davidson::iterate(std::int64_t wanted) {
 
     // A pair beyond the goal's need only be clear of them.
     const double edge = problem_.reach(pairs_.list[count - 1].value);
-    const auto open = std::ranges::count_if(pairs_.first(wanted), [&](const Pair& pair) {
-      return is_open(pair) && pair.error() > 0.02 * (problem_.reach(pair.value) - edge);
-    });
+    const auto limit_of = [&](const Pair& pair) {
+      return std::max(pair.limit, 0.05 * (problem_.reach(pair.value) - edge) * pair.weight);
+    };
+    const auto open = std::ranges::count_if(pairs_.first(wanted),
+                                            [&](const Pair& pair) { return pair.residual > limit_of(pair); });
     job_.progress(static_cast<double>(wanted - open), static_cast<double>(wanted), "eigenvalues");
     // Random vectors can look converged where most eigenvalues are equal.
     if (open == 0 && (wanted == count || iterations_ > first_iteration + 2)) return true;
+    pairs_.list[wanted - 1].limit = limit_of(pairs_.list[wanted - 1]);
   }
   return false;
 }
 
-bool Davidson::converge() { return iterate(problem_.goal().count); }
+bool Davidson::converge() {
+  pairs_ = {};
+  is_at_floor_ = false;
+  return iterate(problem_.goal().count);
+}
 
 bool Davidson::restart() {
   const std::int64_t count = problem_.goal().count;

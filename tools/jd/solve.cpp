@@ -90,9 +90,11 @@ class Search {
     const std::int64_t count = problem_.goal().count;
     const bool is_small = problem_.space().dimension() < 4 * count + 64;
     check_memory(is_small ? 9 * problem_.space().dimension() : 3 * count + 48);
-    const bool has_converged = is_small ? davidson_.solve_whole() : davidson_.converge();
-    const bool is_confirmed = has_converged && (is_small || confirm());
-    record(Clock::now() - start, !is_confirmed ? "none" : is_small ? "whole spectrum" : check_);
+    // The dense method loses the small eigenvalues of a matrix with penalties, which an iteration can find.
+    const bool has_room = problem_.space().dimension() >= 2 * count + 32;
+    const bool is_confirmed =
+        (is_small && davidson_.solve_whole()) || (has_room && davidson_.converge() && confirm());
+    record(Clock::now() - start, is_confirmed ? check_ : "none");
 
     Solution solution{davidson_.take_pairs()};
     const Window window(problem_, solution.pairs);
@@ -168,7 +170,7 @@ class Search {
   Job& job_;
   Choice choice_;
   Davidson davidson_;
-  std::string_view check_;
+  std::string_view check_ = "whole spectrum";
   Clock::duration checking_{};
   bool has_counted_more_ = false;
 };

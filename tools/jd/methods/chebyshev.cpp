@@ -59,9 +59,9 @@ Chebyshev::Plan Chebyshev::plan_end(const Pairs& pairs, const Pair& slowest, dou
     const double purity = std::clamp(std::log((filter.low - pair->value) / pair->error()), 0.0, digits);
     degree = std::min(degree, (digits + purity) / std::max(own_rate - rate, 1e-9));
   }
-  // One that has not shown yet must not overflow a float.
-  if (!filter.needs_doubles) filter.needs_doubles = std::ceil(degree) * rate_at(filter, bottom) > 75;
-  set_degree(filter, std::min(degree, 250 / rate_at(filter, bottom)));
+  // One that has not shown yet must not overflow a float. After two filters, any such has.
+  const bool knows_lowest = history_.filters >= 2 || pairs.list.front().is_converged();
+  set_degree(filter, knows_lowest ? degree : std::min(degree, 60 / rate_at(filter, bottom)));
   return {filter, rate};
 }
 

@@ -33,7 +33,7 @@ bool is_thin(const sparse::Pencil& pencil) {
   const auto width = static_cast<double>(
       all_reduce(pencil.comm(), widest_level(pencil.inner().pattern), Sum<std::int64_t>{}));
   const auto entries = static_cast<double>(pencil.entries());
-  return entries < 30'000 || width * width < 1.5 * entries;
+  return entries < 100'000 || width * width < 1.5 * entries;
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+rankwise_tool_test(rw_batchqr test_batchqr.py)
