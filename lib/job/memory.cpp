@@ -45,7 +45,7 @@ Memory find_memory(const Communicator& comm) {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);
   const auto own = static_cast<double>(limit.rlim_cur);
-  const double shared = shared_memory();
+  static const double shared = shared_memory();
   barrier(comm);
   return {std::ranges::min(all_gather(comm, std::min(own, shared))),
           std::ranges::min(all_gather(comm, std::min(own, shared / ranks_on_node(comm))))};

@@ -18,15 +18,14 @@ using Real = dense::HWY_NAMESPACE::Line<double>;
 #undef RANKWISE_INLINE
 
 template <class Scalar>
-HWY_NOINLINE void solve_as(const QrView& plan, QrArrays<LargeArray<double>>& arrays, double* estimates) {
+HWY_NOINLINE void solve_as(const QrView& plan, QrArrays<std::span<double>> arrays, double* estimates) {
   QrSystem<Scalar> system(
-      plan, arrays.map([](LargeArray<double>& lines) { return reinterpret_cast<Scalar*>(lines.data()); }));
+      plan, arrays.map([](std::span<double> lines) { return reinterpret_cast<Scalar*>(lines.data()); }));
   system.scale();
   system.solve().store(estimates);
 }
 
-void solve_batch(const QrView& plan, bool is_complex, QrArrays<LargeArray<double>>& arrays,
-                 double* estimates) {
+void solve_batch(const QrView& plan, bool is_complex, QrArrays<std::span<double>> arrays, double* estimates) {
   (is_complex ? solve_as<Complex> : solve_as<Real>)(plan, arrays, estimates);
 }
 
@@ -39,9 +38,16 @@ namespace rankwise::sparse {
 HWY_EXPORT(solve_batch);
 
 BatchedQr::BatchedQr(const QrPlan& plan, bool is_complex)
-    : plan_(plan), is_complex_(is_complex), arrays_(lengths_of(plan).map([&](std::int64_t length) {
-        return LargeArray<double>(length * batch_size * (is_complex ? 2 : 1));
-      })) {}
+    : plan_(plan),
+      is_complex_(is_complex),
+      memory_(static_cast<std::size_t>(bytes_needed(plan, is_complex)) / sizeof(double)) {
+  double* next = memory_.data();
+  arrays_ = lengths_of(plan).map([&](std::int64_t length) {
+    const std::span lines(next, length * batch_size * (is_complex ? 2 : 1));
+    next += lines.size();
+    return lines;
+  });
+}
 
 double BatchedQr::bytes_needed(const QrPlan& plan, bool is_complex) {
   std::int64_t numbers = 0;

@@ -35,7 +35,8 @@ class BatchedQr {
  private:
   const QrPlan& plan_;
   bool is_complex_;
-  QrArrays<LargeArray<double>> arrays_;
+  LargeArray<double> memory_;
+  QrArrays<std::span<double>> arrays_;
 };
 
 }  // namespace rankwise::sparse

@@ -43,8 +43,8 @@ KINDS = {
     "complex mass": lambda r: (hermitian(r, 200), hermitian(r, 200, 1, True) + 8 * sp.identity(200)),
 }
 
-# Without a factorisation of the whole, an eigenvalue deep inside these is beyond reach.
-NEED_FACTORS = {"graded", "beam", "outliers", "elements", "complex mass"}
+# What the manual says is beyond a method's reach, inside the spectrum.
+ONLY_AT_ENDS = {"chebyshev": ["graded", "beam", "outliers", "elements", "complex mass"], "batched-qr": ["adjacency"]}
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANKWISE_FULL", 0)) * 27 + 3))
@@ -55,7 +55,7 @@ def test_finds_the_nearest_eigenvalues(tmp_path, kind, method, seed):
     a, mass = KINDS[kind](random)
     everything = spectrum(a, mass)
     targets = ["smallest", "largest", random.choice(everything), random.uniform(everything[0], everything[-1]), 0.0]
-    is_limited = method == "chebyshev" and kind in NEED_FACTORS
+    is_limited = kind in ONLY_AT_ENDS.get(method, [])
     ranks = int(random.integers(2, 5)) if seed % 3 == 2 and method != "batched-qr" else None
     check(tmp_path, a, "--method", method, k=int(random.choice([1, 2, 5, 10, 17, 30])), mass=mass, ranks=ranks,
           target=targets[random.integers(2 if is_limited else 5)])

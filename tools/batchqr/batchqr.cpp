@@ -62,10 +62,12 @@ Family read_family(const Communicator& comm, Job& job, const Request& request, c
 
 class Rounds {
  public:
-  Rounds(const Communicator& comm, Job& job, const Family& family, ComplexRows sides)
+  Rounds(const Communicator& comm, Job& job, const Family& family, ComplexRows sides, RowStream& parameters)
       : comm_(comm), family_(family), sides_(std::move(sides)) {
     const double memory = find_memory(comm).of_rank / 2;
-    agree(comm, [&] { solver_.emplace(family, memory, job); });
+    const std::int64_t seen = parameters.read_until(systems_in_round() + 1);
+    const std::int64_t expected = parameters.known_rows() > 0 ? parameters.known_rows() : 4 * seen;
+    agree(comm, [&] { solver_.emplace(family, (expected - 1) / comm.size() + 1, memory, job); });
     if (sides_.width == 1)
       shared_side_ = transpose_across(comm, sides_, std::vector(comm.size(), Range{0, 1}));
   }
@@ -137,7 +139,7 @@ std::string solve_systems(const Communicator& comm, Job& job, const Request& req
   ComplexRows own_sides = read_right_sides(sides, matrix);
   RowStream parameters(comm, job, request.values.empty() ? request.shifts : request.values, request.table);
   const Family family = read_family(comm, job, request, matrix, parameters);
-  Rounds rounds(comm, job, family, std::move(own_sides));
+  Rounds rounds(comm, job, family, std::move(own_sides), parameters);
 
   const auto columns = static_cast<std::int64_t>(sides.width());
   const auto mismatch = [&] {
@@ -154,6 +156,7 @@ std::string solve_systems(const Communicator& comm, Job& job, const Request& req
   }
   if (columns > solved) throw mismatch();
 
+  const auto phase = job.enter(Phase::write);
   const TablePlan plan{.format = format,
                        .header = {},
                        .columns = static_cast<std::size_t>(solved),

@@ -7,8 +7,8 @@ namespace {
 
 using sparse::batch_size;
 
-/// METIS takes about as long for each entry as this many flops of Cholesky would in a few systems' QR.
-constexpr double dissect_above = 1000;
+/// METIS pays for itself on one system where Cholesky would take this many flops for each entry.
+constexpr double dissect_above = 20'000;
 
 constexpr Value not_a_number(NAN, NAN);
 
@@ -56,11 +56,14 @@ struct Solver::Systems {
   Range chosen;
 };
 
-Solver::Solver(const Family& family, double memory, Job& job)
+Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& job)
     : family_(family),
       memory_(memory),
       job_(job),
-      plan_(family.pattern, sparse::find_supernodes(family.pattern, sparse::Factor::qr, dissect_above), 1) {
+      plan_(family.pattern,
+            sparse::find_supernodes(family.pattern, sparse::Factor::qr,
+                                    dissect_above / static_cast<double>(systems)),
+            1) {
   job.record("r_entries", static_cast<double>(plan_.r_entries));
   job.record("flops_per_system", plan_.flops);
 }
@@ -68,9 +71,10 @@ Solver::Solver(const Family& family, double memory, Job& job)
 /// Times are in nanoseconds, as measured on one processor; only their ratio counts.
 bool Solver::prefers_batch(std::int64_t count, bool is_complex) const {
   const auto front_bytes = static_cast<double>(plan_.front_size * batch_size * sizeof(double));
-  const double in_batch = batch_size * plan_.flops / (front_bytes < 16e6 ? 50 : 30);
+  const double in_batch = batch_size * plan_.flops / (front_bytes < 24e6 ? 33 : 18);
   const double one_by_one =
-      static_cast<double>(count) * (plan_.flops / 40 + 30.0 * static_cast<double>(plan_.r_entries));
+      static_cast<double>(count) *
+      (plan_.flops / 60 + static_cast<double>(15 * plan_.r_entries + 500 * plan_.pattern.columns));
   return in_batch < one_by_one && sparse::BatchedQr::bytes_needed(plan_, is_complex) < memory_;
 }
 

@@ -14,8 +14,9 @@ namespace rankwise::batchqr {
 /// Nothing here is collective.
 class Solver {
  public:
-  /// Analyses the pattern. A batch may take `memory` bytes. It keeps both references.
-  Solver(const Family& family, double memory, Job& job);
+  /// Analyses the pattern, with the care that about so many `systems` repay. A batch may take `memory` bytes.
+  /// It keeps both references.
+  Solver(const Family& family, std::int64_t systems, double memory, Job& job);
 
   /// Each argument and the result have a row for each system. That of a singular system is NaN. One row of
   /// `sides` serves all.

@@ -3,12 +3,10 @@
 namespace rankwise::jd {
 namespace {
 
-constexpr int most_stalls = 60;
-
-/// The logarithm of how far the pairs have yet to go.
+/// Falls as the pairs converge. A limit that is relative to a changing value would hide that.
 double distance_left(std::span<const Pair> pairs) {
   double sum = 0;
-  for (const Pair& pair : pairs) sum += std::log(pair.excess());
+  for (const Pair& pair : pairs) sum += std::log(std::max(pair.residual, pair.limit) + 1e-300);
   return sum;
 }
 
@@ -37,6 +35,7 @@ void Davidson::advance(const Demand& demand) {
   dense::VectorSpace& space = problem_.space();
   Method& method = choice_.method_for(pairs_, demand);
   if (course_.empty() || course_.back() != method.name()) course_.push_back(method.name());
+  patience_ = method.patience();
   Extension extension = method.extend(pairs_, demand);
   iterations_ += extension.iterations;
   iterations_left_ -= extension.iterations;
@@ -60,12 +59,13 @@ bool Davidson::iterate(std::int64_t wanted) {
   const std::int64_t count = problem_.goal().count;
   const std::int64_t first_iteration = iterations_;
   double best = INFINITY;
-  for (int stalls = 0; iterations_left_ > 0 && stalls < most_stalls;) {
+  for (int stalls = 0; iterations_left_ > 0 && stalls < patience_;) {
     advance({wanted, iterations_left_, stalls});
     const double left = distance_left(pairs_.first(wanted));
     stalls = left < best - 0.3 ? 0 : stalls + 1;
     if (stalls == 0) best = left;
-    if ((stalls > 0 && left > 0) || is_at_floor_) settle_for_floor(wanted);
+    if ((stalls > 0 && std::ranges::any_of(pairs_.first(wanted), is_open)) || is_at_floor_)
+      settle_for_floor(wanted);
 
     // A pair beyond the goal's need only be clear of them.
     const double edge = problem_.reach(pairs_.list[count - 1].value);

@@ -43,6 +43,7 @@ class Davidson {
   std::int64_t iterations_ = 0;
   Pairs pairs_;
   dense::Vectors earlier_;
+  int patience_ = 1;
   bool is_at_floor_ = false;
   std::vector<std::string_view> course_;
 };

@@ -4,6 +4,7 @@
 #include <complex>
 #include <span>
 
+#include "io/large_array.hpp"
 #include "io/table/writer.hpp"
 
 namespace rankwise {
@@ -29,7 +30,7 @@ struct ComplexRows {
   auto fields() { return std::tie(width, values); }
 
   std::size_t width = 0;
-  std::vector<Value> values;
+  LargeArray<Value> values;
 };
 
 /// Whether any of the batch's numbers was written as a complex one.

@@ -14,6 +14,7 @@ class Chebyshev final : public Method {
   explicit Chebyshev(Problem& problem) : problem_(problem), runner_(problem) {}
 
   std::string_view name() const override { return "chebyshev"; }
+  int patience() const override { return problem_.survey().has_diagonal_mass ? 12 : 60; }
   Extension extend(Pairs& pairs, const Demand& demand) override;
 
   std::int64_t products() const { return runner_.products(); }

@@ -27,35 +27,45 @@ sparse::QrPlan plan_corrections(const sparse::Pattern& pattern) {
   return {pattern, sparse::find_supernodes(pattern, sparse::Factor::qr, dissect_above), 2};
 }
 
-Corrections::Corrections(Problem& problem, std::optional<std::int64_t> block_size) : problem_(problem) {
+Corrections::Corrections(Problem& problem, std::optional<std::int64_t> block_size)
+    : problem_(problem), may_grow_(!block_size) {
   if (!block_size) {
     // Larger blocks take fewer iterations, and an ill-conditioned matrix needs to be whole.
     const double affordable = std::max(1000 * static_cast<double>(problem.pencil().entries()), 4e8);
     block_size = 64;
     while (*block_size < problem.space().dimension() && plan(2 * *block_size) <= affordable) *block_size *= 2;
   }
-  plan(std::min(*block_size, problem.space().dimension()));
-  agree(problem.comm(), [&] {
-    if (plan_) qr_.emplace(*plan_, /*is_complex=*/false);
-  });
+  plan(*block_size);
 }
 
 /// Returns the flops of all ranks.
 double Corrections::plan(std::int64_t block_size) {
   const sparse::Pencil& pencil = problem_.pencil();
-  block_size_ = block_size;
+  block_size_ = std::min(block_size, problem_.space().dimension());
+  qr_.reset();
   agree(problem_.comm(), [&] {
     blocks_ =
-        block_diagonal_part(pencil.inner(), pencil.rows().begin, block_size * (pencil.is_complex() ? 2 : 1));
+        block_diagonal_part(pencil.inner(), pencil.rows().begin, block_size_ * (pencil.is_complex() ? 2 : 1));
     if (!pencil.rows().empty()) plan_.emplace(plan_corrections(blocks_.pattern));
   });
   return all_reduce(problem_.comm(), plan_ ? plan_->flops : 0, Sum<double>{});
 }
 
+/// Doubles the blocks, unless their factors would not fit.
+void Corrections::grow_blocks() {
+  const std::int64_t size = block_size_;
+  plan(2 * size);
+  const double bytes = plan_ ? sparse::BatchedQr::bytes_needed(*plan_, /*is_complex=*/false) : 0;
+  const bool is_too_large = on_any_rank(problem_.comm(), problem_.room_for_vectors(2 * bytes) == 0);
+  if (is_too_large) plan(size);
+  may_grow_ = !is_too_large && block_size_ < problem_.space().dimension();
+}
+
 /// The value itself would draw a poor pair to whatever eigenvalue is next to it. So it moves towards the
 /// target by its error.
 double Corrections::shift_for(const Pair& pair) const {
-  const double target = std::max(problem_.goal().target, problem_.lower_bound());
+  // A round target may well make a block singular.
+  const double target = std::max(problem_.goal().target, problem_.lower_bound()) - 0.01 * pair.error();
   return std::clamp(target, pair.value - pair.error(), pair.value + pair.error());
 }
 
@@ -100,10 +110,15 @@ Extension Corrections::extend(Pairs& pairs, const Demand& demand) {
   if (pairs.size() < demand.wanted)
     return with_random_vectors(problem_, pairs,
                                round_up(3 * (demand.wanted - pairs.size()) / 2 + strip_width, strip_width));
+  if (may_grow_ && demand.stalls % 8 == 7) grow_blocks();
+  agree(problem_.comm(), [&] {
+    if (plan_ && !qr_) qr_.emplace(*plan_, /*is_complex=*/false);
+  });
   std::vector<Pair> open;
   std::ranges::copy_if(pairs.list, std::back_inserter(open), is_open);
   const std::int64_t wanted = std::ranges::count_if(pairs.first(demand.wanted), is_open);
-  open.resize(std::min(round_up(wanted + 2, strip_width), std::ssize(open)));
+  // In a multiple eigenvalue, the pairs that are not wanted mix with those that are.
+  if (demand.stalls < 2) open.resize(std::min(round_up(wanted + 2, strip_width), std::ssize(open)));
   Extension extension{{}, /*replaces=*/false};
   for (std::size_t first = 0; first < open.size(); first += strip_width)
     problem_.space().append(

@@ -20,10 +20,12 @@ sparse::QrPlan plan_corrections(const sparse::Pattern& pattern);
 
 class Corrections final : public Method {
  public:
-  /// Blocks also end where a rank's rows do. Without a size, it takes the largest whose QR is cheap.
+  /// Blocks also end where a rank's rows do. Without a size, it takes the largest whose QR is cheap, and
+  /// larger ones if it stalls.
   Corrections(Problem& problem, std::optional<std::int64_t> block_size);
 
   std::string_view name() const override { return "batched-qr"; }
+  int patience() const override { return 100; }
   Extension extend(Pairs& pairs, const Demand& demand) override;
 
   std::int64_t block_size() const { return block_size_; }
@@ -31,10 +33,12 @@ class Corrections final : public Method {
 
  private:
   double plan(std::int64_t block_size);
+  void grow_blocks();
   double shift_for(const Pair& pair) const;
   dense::Vectors correct(const Pairs& pairs, std::span<const Pair> batch);
 
   Problem& problem_;
+  bool may_grow_;
   std::int64_t block_size_ = 0;
   sparse::PencilRows blocks_;
   std::optional<sparse::QrPlan> plan_;  ///< unless this rank has no rows

@@ -115,11 +115,15 @@ std::optional<ShiftAdvice> advise(double shift, std::span<const Estimate> estima
   return ShiftAdvice{nearest.value, std::copysign(offset, shift - nearest.value)};
 }
 
-/// The residuals fall a little faster at each step. As an analysis can cost more than a step, the next is
-/// when they should be low enough, unless a fifth more steps come first.
-std::int64_t steps_to_next_analysis(std::int64_t steps, double excess, double fall_per_step) {
-  const double needed = fall_per_step > 0 ? 0.8 * std::log(excess) / fall_per_step : INFINITY;
-  return static_cast<std::int64_t>(std::clamp(needed, 1.0, 2 + static_cast<double>(steps) / 5));
+/// When to analyse next. The residuals fall a little faster at each step, and for a small matrix an analysis
+/// costs many steps.
+std::int64_t steps_to_next_analysis(std::int64_t steps, double step_cost, double excess,
+                                    double fall_per_step) {
+  const double order = static_cast<double>((steps + 2) * strip_width);
+  const double worth = std::min((50 + order / 8) * order * order / step_cost, 2 + static_cast<double>(steps));
+  const double needed = fall_per_step > 0 ? std::log(excess) / fall_per_step : INFINITY;
+  const double most = std::max(worth, 2 + static_cast<double>(steps) / 5);
+  return static_cast<std::int64_t>(std::clamp(worth > 2 ? std::ceil(0.8 * needed) : 0.8 * needed, 1.0, most));
 }
 
 }  // namespace
@@ -129,7 +133,7 @@ LanczosResult run_lanczos(Problem& problem, sparse::ShiftedSolver& solver, const
   Lanczos lanczos(problem, solver, locked, std::move(start));
   const std::int64_t count = round_up(limits.wanted + 1, strip_width);
   double excess = INFINITY;
-  for (std::int64_t stride = 2 * count / strip_width;;) {
+  for (std::int64_t stride = 2 * count / strip_width + 2;;) {
     stride = std::min(stride, limits.most_steps - lanczos.steps());
     for (std::int64_t k = 0; k < stride; ++k) lanczos.step();
     const Analysis analysis = on_root(problem.comm(), [&] { return lanczos.analyse(count); });
@@ -143,7 +147,7 @@ LanczosResult run_lanczos(Problem& problem, sparse::ShiftedSolver& solver, const
     if (has_converged || advice || lanczos.steps() == limits.most_steps)
       return {lanczos.finish(analysis.weights), lanczos.steps(), has_converged, advice};
     stride = steps_to_next_analysis(
-        lanczos.steps(), excess,
+        lanczos.steps(), limits.step_cost, excess,
         std::isfinite(before) ? std::log(before / excess) / static_cast<double>(stride) : 0);
   }
 }

@@ -11,6 +11,7 @@ namespace rankwise::jd {
 struct LanczosLimits {
   std::int64_t wanted;  ///< beside the locked vectors
   std::int64_t most_steps;
+  double step_cost;       ///< in nanoseconds
   std::int64_t patience;  ///< the steps before it may give up on the shift
 };
 

@@ -25,6 +25,9 @@ class Method {
 
   virtual std::string_view name() const = 0;
 
+  /// After so many stalls it is given up.
+  virtual int patience() const = 0;
+
   /// It may take the vectors that it replaces. If there are fewer pairs than wanted, they have converged and
   /// lack their residuals: the method then starts afresh beside them.
   virtual Extension extend(Pairs& pairs, const Demand& demand) = 0;

@@ -116,11 +116,11 @@ Extension ShiftInvert::search(Pairs& pairs, const Demand& demand) {
       std::max(problem_.room_for_vectors(10 * forecast.entries / problem_.comm().size()) - 2 * demand.wanted,
                2 * wanted + 48);
   const std::int64_t room = std::min({space.dimension() - found.count, affordable, 4 * wanted + 240});
-  const auto patience =
-      static_cast<std::int64_t>(0.5 * factor_cost(forecast) / step_cost(forecast, problem_.pencil().order()));
-  LanczosResult result = run_lanczos(
-      problem_, solver_, found, std::move(start),
-      {wanted, std::min(room / strip_width - 1, demand.iterations_left), may_move_ ? patience : INT64_MAX});
+  const double cost = step_cost(forecast, problem_.pencil().order());
+  const auto patience = static_cast<std::int64_t>(0.5 * factor_cost(forecast) / cost);
+  LanczosResult result = run_lanczos(problem_, solver_, found, std::move(start),
+                                     {wanted, std::min(room / strip_width - 1, demand.iterations_left), cost,
+                                      may_move_ ? patience : INT64_MAX});
   solves_ += result.steps + 1;
   advice_ = result.advice;
   polishes_left_ = result.has_converged ? 2 : 0;

@@ -13,6 +13,7 @@ class ShiftInvert final : public Method {
   ShiftInvert(Problem& problem, sparse::ShiftedSolver& solver) : problem_(problem), solver_(solver) {}
 
   std::string_view name() const override { return "shift-invert"; }
+  int patience() const override { return 20; }
   Extension extend(Pairs& pairs, const Demand& demand) override;
 
   std::int64_t solves() const { return solves_; }
