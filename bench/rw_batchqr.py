@@ -13,7 +13,7 @@ import sparse_matrices
 # The matrix, the number of shifts, and the goal.
 CASES = [("1138_bus", 64, 6), ("nos6", 64, 6), ("mhd4800b", 64, 6), ("plat1919", 64, 1), ("bcsstk26", 64, 1),
          ("bcsstk13", 64, 1), ("bodyy4", 64, 1), ("laplace2d:100", 64, 1), ("laplace3d:20", 64, 1),
-         ("hydrogen:32", 8, 1), ("1138_bus", 1, 1), ("laplace2d:100", 1, 1), ("laplace3d:20", 1, 1)]
+         ("hydrogen:24", 8, 1), ("1138_bus", 1, 1), ("laplace2d:100", 1, 1), ("laplace3d:20", 1, 1)]
 
 
 def write_job(matrix: Any, count: int, scratch: Path) -> list[object]:

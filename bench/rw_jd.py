@@ -3,7 +3,6 @@ residuals as low as rw-jd asks of itself. Those that factor are given a good shi
 
 import importlib
 import math
-import os
 import statistics
 import subprocess
 import sys
@@ -31,11 +30,12 @@ class Case:
     is_interior: bool = False
 
     def arguments(self) -> list[object]:
-        source = ["--model", self.matrix] if ":" in self.matrix else [sparse_matrices.corpus_file(self.matrix)]
+        source = ["--model", self.matrix] if ":" in self.matrix else [str(sparse_matrices.corpus_file(self.matrix))]
         return [*source, "-k", self.count, *(["--target", self.shift] if self.is_interior else [])]
 
     def label(self) -> str:
-        return f"{self.matrix}, " + (f"{self.count} near {self.shift:g}" if self.is_interior else f"lowest {self.count}")
+        wanted = f"{self.count} near {self.shift:g}" if self.is_interior else f"lowest {self.count}"
+        return f"{self.matrix}, {wanted}"
 
 
 LOWEST_IN_3D = [Case("hydrogen:32", 10, -0.6, 3), Case("hydrogen:64", 10, -0.6, 3), Case("laplace3d:40", 20, 0, 3)]
@@ -116,14 +116,12 @@ def race_row(case: Case, matrix: Any, scratch: Path) -> list[str]:
     best, best_name = math.inf, "none"
     for name, peer in peers_for(case, matrix, abs(ours[:, 0]).min(), scratch):
         seconds = time_peer(peer, matrix, ours, best)
-        if os.environ.get("RANKWISE_VERBOSE"):
-            print(name, seconds, file=sys.stderr)
         if seconds is not None and seconds < best:
             best, best_name = seconds, name
     whole = harness.measure(command, runs=3)
     return [case.label(), runs[0]["method"], harness.seconds(solve), f"{best_name}, {harness.seconds(best)}",
-            harness.ratio(best / solve), harness.at_least(best / solve, case.goal), harness.ratio(best / (solve + check)),
-            harness.seconds(whole.seconds), harness.megabytes(whole.peak_bytes)]
+            harness.ratio(best / solve), harness.at_least(best / solve, case.goal),
+            harness.ratio(best / (solve + check)), harness.seconds(whole.seconds), harness.megabytes(whole.peak_bytes)]
 
 
 def race(title: str, cases: list[Case]) -> Callable[[Path], None]:

@@ -1,5 +1,5 @@
 rankwise_library(rankwise_dense
-  SOURCES chain.cpp coefficients.cpp decompositions.cpp householder.cpp local_qr.cpp orthonormalise.cpp strip.cpp
+  SOURCES chain.cpp coefficients.cpp decompositions.cpp householder.cpp jacobi.cpp local_qr.cpp orthonormalise.cpp strip.cpp
     tsqr.cpp vectors.cpp
   PUBLIC rankwise_io
   PRIVATE rankwise_vectors ${LAPACKE_LIBRARY})

@@ -8,10 +8,6 @@
 namespace rankwise::dense {
 namespace {
 
-bool is_real(const Coefficients& matrix) {
-  return std::ranges::all_of(matrix.values, [](Complex value) { return value.imag() == 0; });
-}
-
 Matrix real_part(const Coefficients& matrix) {
   Matrix part(matrix.rows, matrix.columns);
   std::ranges::transform(matrix.values, part.values.begin(), [](Complex value) { return value.real(); });
@@ -51,6 +47,10 @@ Eigensystem general_eigensystem(Coefficients left, Coefficients right) {
 }
 
 }  // namespace
+
+bool is_real(const Coefficients& matrix) {
+  return std::ranges::all_of(matrix.values, [](Complex value) { return value.imag() == 0; });
+}
 
 std::vector<std::int64_t> ascending_order(const std::vector<double>& keys) {
   std::vector<std::int64_t> order(keys.size());

@@ -12,6 +12,8 @@ namespace rankwise::dense {
 using Complex = std::complex<double>;
 using Coefficients = MatrixOf<Complex>;
 
+bool is_real(const Coefficients& matrix);
+
 /// The indices of the `keys`, least key first.
 std::vector<std::int64_t> ascending_order(const std::vector<double>& keys);
 

@@ -18,15 +18,17 @@ using Real = dense::HWY_NAMESPACE::Line<double>;
 #undef RANKWISE_INLINE
 
 template <class Scalar>
-HWY_NOINLINE void solve_as(const QrView& plan, QrArrays<std::span<double>> arrays, double* estimates) {
+HWY_NOINLINE void solve_as(const QrView& plan, QrArrays<std::span<double>> arrays, int sweeps,
+                           double* estimates) {
   QrSystem<Scalar> system(
       plan, arrays.map([](std::span<double> lines) { return reinterpret_cast<Scalar*>(lines.data()); }));
-  system.scale();
+  system.scale(sweeps);
   system.solve().store(estimates);
 }
 
-void solve_batch(const QrView& plan, bool is_complex, QrArrays<std::span<double>> arrays, double* estimates) {
-  (is_complex ? solve_as<Complex> : solve_as<Real>)(plan, arrays, estimates);
+void solve_batch(const QrView& plan, bool is_complex, QrArrays<std::span<double>> arrays, int sweeps,
+                 double* estimates) {
+  (is_complex ? solve_as<Complex> : solve_as<Real>)(plan, arrays, sweeps, estimates);
 }
 
 }  // namespace rankwise::sparse::HWY_NAMESPACE
@@ -55,12 +57,10 @@ double BatchedQr::bytes_needed(const QrPlan& plan, bool is_complex) {
   return static_cast<double>(numbers) * batch_size * sizeof(double) * (is_complex ? 2 : 1);
 }
 
-std::array<bool, batch_size> BatchedQr::solve() {
+std::array<double, batch_size> BatchedQr::solve(int sweeps) {
   std::array<double, batch_size> estimates{};
-  HWY_DYNAMIC_DISPATCH(solve_batch)(view_of(plan_), is_complex_, arrays_, estimates.data());
-  std::array<bool, batch_size> singular{};
-  std::ranges::transform(estimates, singular.begin(), means_singular);
-  return singular;
+  HWY_DYNAMIC_DISPATCH(solve_batch)(view_of(plan_), is_complex_, arrays_, sweeps, estimates.data());
+  return estimates;
 }
 
 }  // namespace rankwise::sparse

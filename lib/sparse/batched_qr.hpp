@@ -25,8 +25,8 @@ class BatchedQr {
   double* values() { return arrays_.values.data(); }
   double* side(int index) { return arrays_.sides.data() + index * arrays_.sides.size() / plan_.sides; }
 
-  /// Returns whether each system is singular to working precision. Its solution may then be anything.
-  std::array<bool, batch_size> solve();
+  /// Returns each system's estimate, as `QrSystem` does after so many `sweeps` of balancing.
+  std::array<double, batch_size> solve(int sweeps = 0);
 
   const double* solution(int index) const {
     return arrays_.solutions.data() + index * arrays_.solutions.size() / plan_.sides;

@@ -12,21 +12,44 @@ class QrSystem {
  public:
   RANKWISE_INLINE QrSystem(const QrView& plan, const QrArrays<Array>& arrays) : plan_(plan), at_(arrays) {}
 
+  /// Finds the units of a square system's unknowns, which one pass over rows and columns cannot (Sinkhorn and
+  /// Knopp, "Concerning nonnegative matrices and doubly stochastic matrices", 1967). It converges slowly.
+  RANKWISE_INLINE void balance(int sweeps) {
+    const Array sums = at_.solutions;
+    for (std::int64_t j = 0; j < plan_.columns; ++j) at_.column_scales[j] = Scalar(Real(1));
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+      for (std::int64_t j = 0; j < plan_.columns; ++j) sums[j] = zero();
+      for (std::int64_t row = 0; row < plan_.rows; ++row) {
+        Real sum(0);
+        for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k) sum = sum + scaled_size(k);
+        const Real factor = scale_for(sum);
+        for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k)
+          sums[plan_.indices[k]] = sums[plan_.indices[k]] + Scalar(scaled_size(k) * factor);
+      }
+      for (std::int64_t j = 0; j < plan_.columns; ++j)
+        at_.column_scales[j] = at_.column_scales[j] * scale_for(real_part(sums[j]));
+    }
+    if (sweeps > 0) scale_columns(at_.column_scales);
+  }
+
   /// Brings the largest entry of each column to 1, and first that of each row, unless that would change a
   /// least-squares problem. The scales are stored as scalars.
-  RANKWISE_INLINE void scale() {
-    for (std::int64_t j = 0; j < plan_.columns; ++j) at_.column_scales[j] = zero();
+  RANKWISE_INLINE void scale(int sweeps) {
+    balance(sweeps);
+    const Array factors = at_.solutions;
+    for (std::int64_t j = 0; j < plan_.columns; ++j) factors[j] = zero();
     for (std::int64_t row = 0; row < plan_.rows; ++row) {
       if (plan_.rows == plan_.columns) scale_row(row);
       for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k) {
-        Scalar& largest = at_.column_scales[plan_.indices[k]];
+        Scalar& largest = factors[plan_.indices[k]];
         largest = Scalar(fmax(real_part(largest), largest_part(at_.values[k])));
       }
     }
-    for (std::int64_t j = 0; j < plan_.columns; ++j)
-      at_.column_scales[j] = Scalar(scale_for(real_part(at_.column_scales[j])));
-    for (std::int64_t k = 0; k < plan_.starts[plan_.rows]; ++k)
-      at_.values[k] = at_.values[k] * real_part(at_.column_scales[plan_.indices[k]]);
+    for (std::int64_t j = 0; j < plan_.columns; ++j) {
+      factors[j] = Scalar(scale_for(real_part(factors[j])));
+      at_.column_scales[j] = at_.column_scales[j] * real_part(factors[j]);
+    }
+    scale_columns(factors);
   }
 
   /// After `scale`. Returns an estimate of the square of the norm of R's inverse, which may be infinite or
@@ -69,6 +92,15 @@ class QrSystem {
   /// The rows of the trapezoid in a column or a right-hand side.
   RANKWISE_INLINE Index height(const Front& front, Index j) const {
     return columns_of(front)[j < front.columns ? j : front.columns - 1].height;
+  }
+
+  RANKWISE_INLINE Real scaled_size(std::int64_t k) const {
+    return largest_part(at_.values[k]) * real_part(at_.column_scales[plan_.indices[k]]);
+  }
+
+  RANKWISE_INLINE void scale_columns(Array factors) {
+    for (std::int64_t k = 0; k < plan_.starts[plan_.rows]; ++k)
+      at_.values[k] = at_.values[k] * real_part(factors[plan_.indices[k]]);
   }
 
   RANKWISE_INLINE void scale_row(std::int64_t row) {

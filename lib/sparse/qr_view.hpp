@@ -52,6 +52,11 @@ struct QrArrays {
 /// Whether what `QrSystem::solve` returns means that rounding errors may be as large as the solution.
 inline bool means_singular(double estimate) { return !(estimate < 1e29); }
 
+/// Whether it means that half the digits may be lost. A square system is then worth `balancing_sweeps`.
+inline bool means_doubtful(double estimate) { return !(estimate < 1e16); }
+
+constexpr int balancing_sweeps = 200;
+
 /// The length of each array.
 inline QrArrays<std::int64_t> lengths_of(const QrPlan& plan) {
   const std::int64_t columns = plan.pattern.columns;

@@ -13,14 +13,16 @@ constexpr int type_code = std::is_same_v<T, double> ? CHOLMOD_REAL : CHOLMOD_COM
 
 /// Returns the scales of the columns.
 template <class T>
-std::vector<T> scale(const QrPlan& plan, std::vector<T>& values, std::vector<T>& side) {
+std::vector<T> scale(const QrPlan& plan, std::vector<T>& values, std::vector<T>& side, int sweeps) {
   using Scalar = std::conditional_t<std::is_same_v<T, double>, scalar::Real, scalar::Complex>;
   std::vector<T> scales(plan.pattern.columns);
+  std::vector<Scalar> scratch(plan.pattern.columns);
   QrArrays<Scalar*> arrays{};
+  arrays.solutions = scratch.data();
   arrays.values = reinterpret_cast<Scalar*>(values.data());
   arrays.sides = reinterpret_cast<Scalar*>(side.data());
   arrays.column_scales = reinterpret_cast<Scalar*>(scales.data());
-  scalar::QrSystem<Scalar>(view_of(plan), arrays).scale();
+  scalar::QrSystem<Scalar>(view_of(plan), arrays).scale(sweeps);
   return scales;
 }
 
@@ -61,8 +63,8 @@ double substitute(const cholmod_sparse& r, T* unknowns) {
 }  // namespace
 
 template <class T>
-std::vector<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vector<T> side) {
-  std::vector<T> solution = scale(plan, values, side);
+SpqrSolution<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vector<T> side, int sweeps) {
+  std::vector<T> solution = scale(plan, values, side, sweeps);
   Cholmod cholmod;
   const auto matrix = ordered_matrix(cholmod, plan, values);
   const auto right =
@@ -78,13 +80,13 @@ std::vector<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vec
   const auto r = cholmod.own(triangle, cholmod_l_free_sparse);
   const auto unknowns = cholmod.own(reflected, cholmod_l_free_dense);
   T* x = static_cast<T*>(unknowns->x);
-  if (means_singular(substitute(*r, x))) return {};
+  const double estimate = substitute(*r, x);
   for (const Index column : plan.order) solution[column] *= *x++;
-  return solution;
+  return {std::move(solution), estimate};
 }
 
-template std::vector<double> solve_by_spqr(const QrPlan&, std::vector<double>, std::vector<double>);
-template std::vector<std::complex<double>> solve_by_spqr(const QrPlan&, std::vector<std::complex<double>>,
-                                                         std::vector<std::complex<double>>);
+template SpqrSolution<double> solve_by_spqr(const QrPlan&, std::vector<double>, std::vector<double>, int);
+template SpqrSolution<std::complex<double>> solve_by_spqr(const QrPlan&, std::vector<std::complex<double>>,
+                                                          std::vector<std::complex<double>>, int);
 
 }  // namespace rankwise::sparse

@@ -8,9 +8,14 @@
 
 namespace rankwise::sparse {
 
-/// Takes the order of the columns from the plan. `T` is double or std::complex<double>. Returns no solution
-/// for a system that is singular to working precision.
 template <class T>
-std::vector<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vector<T> side);
+struct SpqrSolution {
+  std::vector<T> unknowns;
+  double estimate;
+};
+
+/// Takes the order of the columns from the plan. `T` is double or std::complex<double>.
+template <class T>
+SpqrSolution<T> solve_by_spqr(const QrPlan& plan, std::vector<T> values, std::vector<T> side, int sweeps = 0);
 
 }  // namespace rankwise::sparse

@@ -105,12 +105,22 @@ def test_scales_do_not_matter(tmp_path):
         np.testing.assert_allclose(solve(tmp_path, scaled, shifts=[0.0], rhs=scaled @ x)[1][:, 0], x, atol=1e-12)
 
 
+@pytest.mark.parametrize("count", [1, 8])
+@pytest.mark.parametrize("a", [grid(300) + sp.identity(300), grid(20, 20), grid(12, 12, 12)])
+def test_units_of_the_unknowns_do_not_matter(tmp_path, a, count):
+    x, (rows, units) = draw(a.shape[0]), 10 ** RANDOM.uniform(-10, 10, (2, a.shape[0]))
+    done, found, _ = solve(tmp_path, sp.diags(rows) @ a @ sp.diags(units), shifts=[0.0] * count, rhs=rows * (a @ x))
+    assert done.code == 0
+    np.testing.assert_allclose(found[:, -1] * units, x, atol=1e-9)
+
+
 def test_complex_text(tmp_path):
     shifts = ["1.5-2j", "(1+2e-1j)", "3j", "-2.5e+0-1i", "7", "1+-2j"]
     (tmp_path / "b.txt").write_text("1\n2+1j\n")
     a = save(tmp_path / "a.mtx", sp.diags([2.0, 4.0]))
     text = run("rw-batchqr", a, "--rhs", tmp_path / "b.txt", "--shifts", "-", stdin="z\n" + lines(shifts)).text
-    expected = np.array([[1], [2 + 1j]]) / (np.array([[2], [4]]) - np.array([1.5 - 2j, 1 + 0.2j, 3j, -2.5 - 1j, 7, 1 - 2j]))
+    meant = np.array([1.5 - 2j, 1 + 0.2j, 3j, -2.5 - 1j, 7, 1 - 2j])
+    expected = np.array([[1], [2 + 1j]]) / (np.array([[2], [4]]) - meant)
     np.testing.assert_allclose(np.loadtxt(io.StringIO(text), complex), expected)
 
 
@@ -132,9 +142,11 @@ def test_least_squares_of_the_corpus(tmp_path, name):
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.parametrize("sides, option, table, message", [
     ("1\n2\n", "--shifts", "1\n", "2 rows, but"), ("1 2\n3 4\n5 6\n", "--shifts", "1\n", "2 columns, but"),
-    ("1 2\n3 4\n5 6\n", "--shifts", "1\n2\n3\n", "has 3 systems"), ("1\n2\n3\n", "--shifts", "1 2\n", "one shift to a row"),
+    ("1 2\n3 4\n5 6\n", "--shifts", "1\n2\n3\n", "has 3 systems"),
+    ("1\n2\n3\n", "--shifts", "1 2\n", "one shift to a row"),
     ("1\n2\n3\n", "--values", "1 2\n", "stores 5 entries"), ("1\n2\n3\n", "--shifts", "", "no rows"),
     ("1\n2\n3\n", "--shifts", "1\n2\n3+xj\n", ":3: '3+xj'"), ("1\n2\n3\n", "--shifts", "1\n2+infj\n", ":2: the value"),
+    ("1\n2\n3\n", "--shifts", "1.0 + 2.0im\n3.0 - 1.0im\n", "without blanks"),
     ("1\ninf\n3\n", "--shifts", "1\n", ":2: the value"), ("1\n2\n3\n", "--mass", "", "either --shifts or --values")])
 def test_bad_tables(tmp_path, sides, option, table, message, ranks):
     (tmp_path / "b.txt").write_text(sides)

@@ -32,6 +32,12 @@ def test_a_file_gets_the_result_and_nothing_else_is_left(tmp_path, name, unpack)
     assert names_in(tmp_path) == [name]
 
 
+@pytest.mark.parametrize("extension", ["bz2", "xz", "zst", "zip"])
+def test_other_compression_is_refused(tmp_path, extension):
+    assert "only gzip" in run(EXAMPLE, "-o", tmp_path / f"out.{extension}").error()
+    assert names_in(tmp_path) == []
+
+
 def test_replacing_a_file_keeps_its_link_and_permissions(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_text("old")

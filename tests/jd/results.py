@@ -27,7 +27,8 @@ class Solved:
 
 def solve(folder, a, *options, k=10, target="smallest", mass=None, ranks=None):
     """Also checks the vectors, and that the residuals are what they are said to be."""
-    done = run("rw-jd", save(folder / "a.mtx", a), "-k", k, "--which" if isinstance(target, str) else "--target", target,
+    done = run("rw-jd", save(folder / "a.mtx", a), "-k", k,
+               "--which" if isinstance(target, str) else "--target", target,
                *(["--mass", save(folder / "b.mtx", mass)] if mass is not None else []),
                "--vectors", folder / "x.npy", "--stats", folder / "stats.json", *options, ranks=ranks)
     values, residuals, flags = parse(done.text)

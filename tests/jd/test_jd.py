@@ -78,6 +78,36 @@ def test_penalties_on_the_boundary_cost_no_digits(tmp_path, side):
     np.testing.assert_allclose(solved.values, grid_spectrum(side - 2, 2)[:4], rtol=1e-9)
 
 
+@pytest.mark.parametrize("wall", [1e12, 1e30])
+@pytest.mark.parametrize("sides, inner, k", [((20,), 4, 3), ((100,), 20, 10), ((2000,), 300, 10), ((60, 60), 14, 7),
+                                             ((30, 30), 28, 150), ((30, 30, 30), 14, 4), ((10, 10), 2, 9)])
+def test_penalties_may_be_on_most_rows(tmp_path, sides, inner, k, wall):
+    is_inner = np.pad(np.ones([inner] * len(sides)), (sides[0] - inner) // 2).ravel()
+    solved = solve(tmp_path, grid(*sides) + sp.diags(wall * (1 - is_inner)), k=k)
+    expected = np.r_[grid_spectrum(inner, len(sides)), [wall] * k][:k]
+    np.testing.assert_allclose(solved.values, expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("tiny", [1e-12, 1e-20])
+@pytest.mark.parametrize("heavy, k", [(10, 5), (100, 70), (1000, 10), (1000, 70)])
+def test_nearly_massless_rows_condense_away(tmp_path, heavy, k, tiny):
+    masses = np.where(np.arange(1, 3 * heavy + 3) % 3 == 0, 1, tiny)
+    solved = solve(tmp_path, line(len(masses)), mass=sp.diags(masses), k=k)
+    np.testing.assert_allclose(solved.values, grid_spectrum(heavy, 1)[:k] / 3, rtol=1e-8)
+
+
+@pytest.mark.parametrize("is_complex", [False, True])
+@pytest.mark.parametrize("order, k", [(30, 30), (60, 10), (300, 10), (300, 50), (3000, 10)])
+def test_graded_matrices(tmp_path, order, k, is_complex):
+    """The least eigenvalues are the reciprocals of the inverse's greatest, and the inverse has a closed form."""
+    scales, places = 10 ** RANDOM.permutation(np.linspace(0, 10, order)), np.arange(1, order + 1)
+    inverse = np.minimum.outer(places, places) * (1 - np.maximum.outer(places, places) / (order + 1))
+    expected = 1 / np.linalg.eigvalsh(inverse / np.outer(scales, scales))[::-1][:min(k, order // 3)]
+    turned = sp.diags(scales * (np.exp(1j * places) if is_complex else 1))
+    a = turned @ line(order) @ turned.conj()
+    np.testing.assert_allclose(solve(tmp_path, (a + a.conj().T) / 2, k=k).values[:len(expected)], expected, rtol=1e-7)
+
+
 def test_an_ill_conditioned_matrix_keeps_its_small_eigenvalues(tmp_path):
     np.testing.assert_allclose(solve(tmp_path, line(600) @ line(600), k=3).values, grid_spectrum(600, 1)[:3] ** 2, 1e-6)
 
@@ -91,7 +121,8 @@ def test_a_zero_diagonal_gets_pivots(tmp_path, ranks):
 def test_auto_changes_course_when_filters_stall(tmp_path):
     scales = sp.diags(10 ** RANDOM.uniform(0, 4, 26**3))
     counters = solve(tmp_path, scales @ grid(26, 26, 26) @ scales, k=3).counters
-    assert (counters["course"], counters["method"], counters["check"]) == ("chebyshev, shift-invert", "shift-invert", "inertia")
+    assert counters["course"] == "chebyshev, shift-invert"
+    assert (counters["method"], counters["check"]) == ("shift-invert", "inertia")
     assert counters["solve_seconds"] > 0 and counters["check_seconds"] > 0
 
 
@@ -110,7 +141,8 @@ def test_block_sizes(tmp_path, size):
 
 
 def test_fill_is_that_of_the_blocks():
-    header, *rows = [row.split("\t") for row in run("rw-jd", "--model", "laplace2d:8", "--fill", ranks=2).text.splitlines()]
+    text = run("rw-jd", "--model", "laplace2d:8", "--fill", ranks=2).text
+    header, *rows = [row.split("\t") for row in text.splitlines()]
     assert header == ["block_size", "entries", "r_entries", "flops"]
     assert [int(row[0]) for row in rows] == [1, 2, 4, 8, 16, 32, 64]
     assert [row[1:3] for row in rows[:2]] == [["64", "64"], ["128", "96"]] and rows[-1][1] == "288"
@@ -119,10 +151,11 @@ def test_fill_is_that_of_the_blocks():
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.parametrize("method", METHODS)
 def test_an_unfinished_run_is_written_and_marked(tmp_path, method, ranks):
-    done = run("rw-jd", "--model", "laplace2d:40", "--method", method, "--max-iterations", 1, "-o", tmp_path / "out.tsv",
-               "--vectors", tmp_path / "x.npy", ranks=ranks)
+    done = run("rw-jd", "--model", "laplace2d:40", "--method", method, "--max-iterations", 1,
+               "-o", tmp_path / "out.tsv", "--vectors", tmp_path / "x.npy", ranks=ranks)
     assert "raise --max-iterations" in done.error(3)
-    assert parse((tmp_path / "out.tsv").read_text())[2] == ["no"] * 10 and np.load(tmp_path / "x.npy").shape == (1600, 10)
+    assert parse((tmp_path / "out.tsv").read_text())[2] == ["no"] * 10
+    assert np.load(tmp_path / "x.npy").shape == (1600, 10)
 
 
 def test_tolerances():
@@ -148,7 +181,7 @@ def market(kind, *rows):
     (market("real general", "3 3 1", "3 1 2"), "entry (1, 3) is 0 but entry (3, 1) is 2"),
     (market("real skew-symmetric", "2 2 1", "2 1 1"), "entry (1, 2) is -1 but"),
     (market("complex symmetric", "2 2 1", "2 1 1 1"), "not Hermitian"),
-    (market("complex hermitian", "2 2 1", "2 2 1 1"), "entry (2, 2) is 1+1j, but a Hermitian matrix has a real diagonal"),
+    (market("complex hermitian", "2 2 1", "2 2 1 1"), "entry (2, 2) is 1+1j, but a Hermitian matrix has a real"),
     (market("complex hermitian", "2 2 1", "2 2 1"), ":3: '' in row 2"),
     (market("real symmetric", "2 2 2", "1 1 1"), "ends after 1 of its 2 entries"),
     (market("real symmetric", "2 2 1", "1 1 1", "2 2 1"), ":4: there are more than"),
@@ -168,7 +201,7 @@ def test_bad_mass_matrices(tmp_path, sides, ranks):
     order = int(np.prod(sides))
     for entries, message in [({(70, 70): 0}, "entry (71, 71)"), ({(70, 90): 1.5, (90, 70): 1.5}, "around row 71"),
                              ({(70, 90): 1, (90, 70): 1}, "around row 71"), ({(70, 90): 0.1}, "not symmetric")]:
-        mass = (sp.identity(order) + (message == "around row 71" and 1.5 in entries.values()) * 1e-5 * grid(*sides)).tolil()
+        mass = (sp.identity(order) + (1.5 in entries.values()) * 1e-5 * grid(*sides)).tolil()
         for place, value in entries.items():
             mass[place] = value
         error = run("rw-jd", a, "--mass", save(tmp_path / "b.mtx", mass), ranks=ranks).error()
@@ -177,7 +210,8 @@ def test_bad_mass_matrices(tmp_path, sides, ranks):
 
 
 @pytest.mark.parametrize("options, message", [
-    (["--model", "hydrogen:5"], "even"), (["--model", "laplace2d"], "laplace2d:N"), (["--model", "laplace3d:2000"], "limit"),
+    (["--model", "hydrogen:5"], "even"), (["--model", "laplace2d"], "laplace2d:N"),
+    (["--model", "laplace3d:2000"], "limit"),
     (["a.mtx", "--model", "laplace2d:4"], "one or the other"), (["--target", 1, "--which", "largest"], "not both"),
     (["--target", "nan"], "finite"), (["--tol", -1], "from 0"), (["-k", 0], "whole number"),
     (["--method", "chebyshev", "--block-size", 4], "goes with")])

@@ -37,7 +37,7 @@ KINDS = {
     "diagonal": lambda r: (sp.diags(r.integers(-20, 20, 500).astype(float)), None),
     "graded": lambda r: (graded(r, 300), None),
     "beam": lambda r: (line(200) @ line(200), None),
-    "outliers": lambda r: (grid(20, 15) + sp.diags(np.where(r.uniform(size=300) < 0.01, r.normal(size=300) * 1e4, 0)), None),
+    "outliers": lambda r: (grid(20, 15) + sp.diags((r.uniform(size=300) < 0.01) * r.normal(size=300) * 1e4), None),
     "elements": lambda r: finite_elements(int(r.integers(11, 22))),
     "lumped": lambda r: (grid(7, 8, 9), sp.diags(r.uniform(0.1, 10, 504))),
     "complex mass": lambda r: (hermitian(r, 200), hermitian(r, 200, 1, True) + 8 * sp.identity(200)),

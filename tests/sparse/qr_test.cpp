@@ -31,8 +31,9 @@ std::vector<T> solve_in_lane(const QrPlan& plan, const std::vector<T>& values, c
   BatchedQr batch(plan, parts == 2);
   spread(values, batch.values());
   spread(side, batch.side(0));
-  const auto is_singular = batch.solve();
-  RC_ASSERT(!is_singular[lane] && std::ranges::count(is_singular, true) == batch_size - 1);
+  const auto estimates = batch.solve();
+  RC_ASSERT(!means_singular(estimates[lane]) &&
+            std::ranges::count_if(estimates, means_singular) == batch_size - 1);
   std::vector<T> solution(plan.pattern.columns);
   for (std::size_t k = 0; k < solution.size() * parts; ++k)
     reinterpret_cast<double*>(solution.data())[k] = batch.solution(0)[k * batch_size + lane];
@@ -49,7 +50,7 @@ std::vector<T> solve_in_scalars(const QrPlan& plan, const std::vector<T>& values
   scalar::QrSystem<Scalar> system(view_of(plan), arrays.map([](std::vector<T>& array) {
     return reinterpret_cast<Scalar*>(array.data());
   }));
-  system.scale();
+  system.scale(plan.pattern.rows() == plan.pattern.columns ? pick(0, 3) : 0);
   system.solve();
   return arrays.solutions;
 }
@@ -63,7 +64,7 @@ void expect_as_spqr() {
   std::mt19937 random(pick(0, 1 << 30));
   const std::vector<T> values = draw<T>(random, pattern.entries());
   const std::vector<T> side = draw<T>(random, rows);
-  const std::vector<T> expected = solve_by_spqr(plan, values, side);
+  const std::vector<T> expected = solve_by_spqr(plan, values, side).unknowns;
   RC_ASSERT(std::ssize(expected) == columns);
   const double size = std::abs(std::ranges::max(expected, {}, [](T x) { return std::abs(x); }));
   const auto expect_near = [&](const std::vector<T>& found) {

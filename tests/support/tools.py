@@ -42,8 +42,8 @@ def command(tool, *args, ranks=None):
 
 def run(tool, *args, ranks=None, stdin=b"", **popen_options):
     data = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run(command(tool, *args, ranks=ranks), input=data, capture_output=True, timeout=int(os.environ.get("RANKWISE_TIMEOUT", 300)),
-                          **popen_options)
+    done = subprocess.run(command(tool, *args, ranks=ranks), input=data, capture_output=True,
+                          timeout=int(os.environ.get("RANKWISE_TIMEOUT", 300)), **popen_options)
     return Result(Path(tool).name, done.returncode, done.stdout, done.stderr.decode(errors="replace"))
 
 

@@ -54,6 +54,16 @@ struct Solver::Systems {
   const ComplexRows& sides;
   ComplexRows& solutions;
   Range chosen;
+  int sweeps = 0;
+  std::array<double, batch_size> estimates{};
+
+  /// Whether a system's new solution is the one to keep. After balancing it must be clearly better.
+  bool keeps(std::int64_t lane, double estimate) {
+    if (sweeps > 0 && !(sparse::means_doubtful(estimates[lane]) && estimate < estimates[lane] / 100))
+      return false;
+    estimates[lane] = std::isnan(estimate) ? INFINITY : estimate;
+    return true;
+  }
 };
 
 Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& job)
@@ -78,37 +88,59 @@ bool Solver::prefers_batch(std::int64_t count, bool is_complex) const {
   return in_batch < one_by_one && sparse::BatchedQr::bytes_needed(plan_, is_complex) < memory_;
 }
 
-void Solver::solve_batch(const Systems& systems, bool is_complex) {
+void Solver::solve_batch(Systems& systems, bool is_complex) {
   if (!batch_ || batch_is_complex_ != is_complex) batch_.emplace(plan_, batch_is_complex_ = is_complex);
   const std::int64_t step = is_complex ? 2 * batch_size : batch_size;
   parameter_lines_.resize(family_.parameters * step);
   to_lines(systems.parameters, systems.chosen, is_complex, parameter_lines_.data());
   write_entries<batch_size>(family_, is_complex, parameter_lines_.data(), batch_->values());
   to_lines(systems.sides, systems.chosen, is_complex, batch_->side(0));
-  const std::array<bool, batch_size> is_singular = batch_->solve();
+  const std::array<double, batch_size> estimates = batch_->solve(systems.sweeps);
   for (std::int64_t lane = 0; lane < systems.chosen.size(); ++lane) {
+    if (!systems.keeps(lane, estimates[lane])) continue;
     const double* line = batch_->solution(0) + lane;
     for (Value& value : systems.solutions.row(systems.chosen.begin + lane)) {
-      value = is_singular[lane] ? not_a_number : Value(line[0], is_complex ? line[batch_size] : 0);
+      value = Value(line[0], is_complex ? line[batch_size] : 0);
       line += step;
     }
   }
-  job_.count("systems_in_batches", systems.chosen.size());
 }
 
 template <class T>
-void Solver::solve_each(const Systems& systems) {
+void Solver::solve_each(Systems& systems) {
   for (std::int64_t system = systems.chosen.begin; system < systems.chosen.end; ++system) {
+    const std::int64_t lane = system - systems.chosen.begin;
+    if (systems.sweeps > 0 && !sparse::means_doubtful(systems.estimates[lane])) continue;
     std::vector<T> values(family_.pattern.entries());
     write_entries<1>(family_, std::is_same_v<T, Value>,
                      reinterpret_cast<const double*>(row_as<T>(systems.parameters, system).data()),
                      reinterpret_cast<double*>(values.data()));
-    const std::vector<T> solution =
-        sparse::solve_by_spqr(plan_, std::move(values), row_as<T>(systems.sides, system));
-    std::ranges::fill(systems.solutions.row(system), not_a_number);
-    std::ranges::copy(solution, systems.solutions.row(system).begin());
+    const auto solution =
+        sparse::solve_by_spqr(plan_, std::move(values), row_as<T>(systems.sides, system), systems.sweeps);
+    if (systems.keeps(lane, solution.estimate))
+      std::ranges::copy(solution.unknowns, systems.solutions.row(system).begin());
   }
-  job_.count("systems_by_spqr", systems.chosen.size());
+}
+
+void Solver::solve_some(Systems& systems) {
+  const bool is_complex = family_.is_complex || has_imaginary_part(systems.parameters, systems.chosen) ||
+                          has_imaginary_part(systems.sides, systems.chosen);
+  const bool in_batch = prefers_batch(systems.chosen.size(), is_complex);
+  job_.count(in_batch ? "systems_in_batches" : "systems_by_spqr", systems.chosen.size());
+  for (const int sweeps : {0, sparse::balancing_sweeps}) {
+    systems.sweeps = sweeps;
+    if (in_batch) {
+      solve_batch(systems, is_complex);
+    } else {
+      is_complex ? solve_each<Value>(systems) : solve_each<double>(systems);
+    }
+    const bool is_square = family_.pattern.rows() == family_.pattern.columns;
+    if (!is_square || std::ranges::none_of(systems.estimates, sparse::means_doubtful)) break;
+  }
+  for (std::int64_t lane = 0; lane < systems.chosen.size(); ++lane) {
+    if (sparse::means_singular(systems.estimates[lane]))
+      std::ranges::fill(systems.solutions.row(systems.chosen.begin + lane), not_a_number);
+  }
 }
 
 ComplexRows Solver::solve(const ComplexRows& parameters, const ComplexRows& sides) {
@@ -116,14 +148,8 @@ ComplexRows Solver::solve(const ComplexRows& parameters, const ComplexRows& side
   if (plan_.is_singular) std::ranges::fill(solutions.values, not_a_number);
   const auto count = static_cast<std::int64_t>(plan_.is_singular ? 0 : parameters.size());
   for (std::int64_t first = 0; first < count; first += batch_size) {
-    const Systems systems{parameters, sides, solutions, {first, std::min(first + batch_size, count)}};
-    const bool is_complex = family_.is_complex || has_imaginary_part(parameters, systems.chosen) ||
-                            has_imaginary_part(sides, systems.chosen);
-    if (prefers_batch(systems.chosen.size(), is_complex)) {
-      solve_batch(systems, is_complex);
-    } else {
-      is_complex ? solve_each<Value>(systems) : solve_each<double>(systems);
-    }
+    Systems systems{parameters, sides, solutions, {first, std::min(first + batch_size, count)}};
+    solve_some(systems);
   }
   return solutions;
 }

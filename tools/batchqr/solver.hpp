@@ -26,9 +26,10 @@ class Solver {
   struct Systems;
 
   bool prefers_batch(std::int64_t count, bool is_complex) const;
-  void solve_batch(const Systems& systems, bool is_complex);
+  void solve_some(Systems& systems);
+  void solve_batch(Systems& systems, bool is_complex);
   template <class T>
-  void solve_each(const Systems& systems);
+  void solve_each(Systems& systems);
 
   const Family& family_;
   double memory_;

@@ -14,7 +14,15 @@ TableOptions allowing_complex(TableOptions options) {
 
 RowStream::RowStream(const Communicator& comm, Job& job, const std::string& path, TableOptions options)
     : comm_(comm), reader_(comm, job, path, allowing_complex(std::move(options))) {
-  reader_.select(reader_.schema().choose({}, {}, job));
+  const Schema& schema = reader_.schema();
+  // Names may stand before the numbers. Text after them is more likely a piece of a number, as in 1 + 2im.
+  const auto numbers = std::ranges::find_if(schema.columns, &ColumnInfo::holds_numbers);
+  const auto text =
+      std::ranges::find(numbers, schema.columns.end(), ColumnInfo::Kind::text, &ColumnInfo::kind);
+  if (text != schema.columns.end() && text->name.empty())
+    throw bad_input(schema.name + ": " + schema.label(text - schema.columns.begin()) +
+                    " is not a number; write a complex value without blanks, as 1.5-2j");
+  reader_.select(schema.choose({}, {}, job));
 }
 
 std::int64_t RowStream::read_until(std::int64_t rows) {

@@ -23,7 +23,7 @@ void Davidson::settle_for_floor(std::int64_t wanted) {
 
 bool Davidson::solve_whole() {
   const std::int64_t wanted = problem_.goal().count;
-  course_ = {"dense"};
+  course_.emplace_back("dense");
   pairs_ = extract_pairs(problem_, problem_.space().identity(),
                          std::min(2 * wanted, problem_.space().dimension()));
   is_at_floor_ = true;

@@ -2,6 +2,7 @@
 
 #include <cfloat>
 
+#include "dense/jacobi.hpp"
 #include "rankwise/collectives.hpp"
 
 namespace rankwise::jd {
@@ -36,10 +37,18 @@ Eigensystem harmonic_pairs(Problem& problem, const Vectors& space, Vectors image
   });
 }
 
+Eigensystem eigensystem_of(const Survey& survey, const Coefficients& projected) {
+  std::vector<double> sizes;
+  for (std::int64_t j = 0; j < projected.rows; ++j) sizes.push_back(std::abs(projected(j, j)));
+  const auto [least, most] = std::ranges::minmax(sizes);
+  return survey.is_graded && most > far_ratio * least ? dense::graded_eigensystem(projected)
+                                                      : dense::hermitian_eigensystem(projected);
+}
+
 Eigensystem rayleigh_ritz(Problem& problem, const Vectors& space, std::int64_t count) {
   Vectors images = problem.pencil().times_a(space);
   const Coefficients projected = problem.space().inner_products(space, images, /*is_hermitian=*/true);
-  Eigensystem system = on_root(problem.comm(), [&] { return dense::hermitian_eigensystem(projected); });
+  Eigensystem system = on_root(problem.comm(), [&] { return eigensystem_of(problem.survey(), projected); });
   const double target = problem.goal().target;
   if (system.values.front() >= target || count == space.count || space.count == problem.space().dimension())
     return system;
@@ -104,8 +113,10 @@ std::vector<double> measure(Problem& problem, Pairs& pairs, std::vector<double> 
     const auto norm = [&](const Sums::Lanes& squares) { return std::sqrt(squares[column % strip_width]); };
     const double size = std::abs(values[column]);
     const double rounding = 8 * DBL_EPSILON * (norm(strip.a_rounding) + size * norm(strip.b_rounding));
+    // Great rows elsewhere excuse a residual only while it leaves the value most of its digits.
     const double floor =
-        64 * DBL_EPSILON * (survey.a_norm + size * survey.b_norm) * norm(strip.b_rounding) / survey.b_norm;
+        std::max(std::min(64 * DBL_EPSILON * survey.greatest, 1e-6 * size), 64 * DBL_EPSILON * survey.least) *
+        norm(strip.b_rounding);
     pairs.list.push_back({column, values[column], norm(strip.residual), norm(strip.weight),
                           std::max(problem.goal().tolerance * size * norm(strip.weight), rounding),
                           std::max(floor, 8 * rounding)});

@@ -17,31 +17,46 @@ int exponent_of_largest(const Communicator& comm, const std::vector<double>& val
   return largest > 0 ? std::max(std::ilogb(largest), DBL_MIN_EXP) : 0;
 }
 
-/// To a power of two, among those that are not zero.
-template <class ValueOf>
-double median(const Communicator& comm, std::int64_t count, ValueOf value_of) {
-  constexpr int bias = DBL_MAX_EXP - 1;
-  std::vector<double> counts(2 * std::size_t{DBL_MAX_EXP});
-  for (std::int64_t i = 0; i < count; ++i)
-    ++counts[std::bit_cast<std::uint64_t>(value_of(i)) >> (DBL_MANT_DIG - 1)];
-  counts.front() = 0;
-  sum_over_ranks(comm, counts);
-  std::partial_sum(counts.begin(), counts.end(), counts.begin());
-  return counts.back() > 0
-             ? std::ldexp(1.0, static_cast<int>(std::ranges::lower_bound(counts, counts.back() / 2) -
-                                                counts.begin()) -
-                                   bias)
-             : 1;
+/// The sizes of the rows that are not zero, each rounded down to a power of two.
+class RowSizes {
+ public:
+  RowSizes(const Communicator& comm, const Survey& survey) {
+    for (std::size_t row = 0; row < survey.a_norms.size(); ++row)
+      ++counts_[exponent_of(survey.a_norms[row] / survey.b_norms[row])];
+    counts_.front() = 0;
+    sum_over_ranks(comm, counts_);
+    std::partial_sum(counts_.begin(), counts_.end(), counts_.begin());
+  }
+
+  double count_to(double size) const { return counts_[exponent_of(size)]; }
+
+  /// Counted from 1. It is the greatest if there are fewer, and 1 if there are none.
+  double at(double place) const {
+    if (counts_.back() == 0) return 1;
+    const auto exponent =
+        std::ranges::lower_bound(counts_, std::min(place, counts_.back())) - counts_.begin();
+    return std::ldexp(1.0, static_cast<int>(exponent) - (DBL_MAX_EXP - 1));
+  }
+
+ private:
+  static std::size_t exponent_of(double size) {
+    return std::bit_cast<std::uint64_t>(size) >> (DBL_MANT_DIG - 1);
+  }
+
+  std::vector<double> counts_ = std::vector<double>(2 * std::size_t{DBL_MAX_EXP});
+};
+
+/// The lowest eigenvalues are no greater than as many of the least rows, so those rows say what a penalty is,
+/// even if most rows have one.
+void weigh_rows(const Communicator& comm, std::int64_t wanted, Survey& survey) {
+  const RowSizes sizes(comm, survey);
+  survey.least = sizes.at(1);
+  survey.typical = sizes.at(sizes.count_to(far_ratio * sizes.at(static_cast<double>(wanted))) / 2);
+  survey.greatest = 2 * sizes.at(sizes.count_to(far_ratio * survey.typical));
+  survey.is_graded = sizes.at(INFINITY) > far_ratio * survey.least;
 }
 
-double norm_without_penalties(const Communicator& comm, const std::vector<double>& norms) {
-  const double usual = median(comm, std::ssize(norms), [&](std::int64_t row) { return norms[row]; });
-  double largest = 0;
-  for (const double norm : norms) largest = std::max(largest, norm <= 1e7 * usual ? norm : 0);
-  return greatest(comm, largest);
-}
-
-Survey take_survey(const sparse::Pencil& pencil) {
+Survey take_survey(const sparse::Pencil& pencil, std::int64_t wanted) {
   const Communicator& comm = pencil.comm();
   const std::int64_t rows = pencil.rows().size();
   Survey survey{std::vector<double>(rows), std::vector<double>(rows), INFINITY, -INFINITY, INFINITY};
@@ -63,10 +78,7 @@ Survey take_survey(const sparse::Pencil& pencil) {
   survey.lower = -greatest(comm, -survey.lower);
   survey.upper = greatest(comm, survey.upper);
   survey.least_quotient = -greatest(comm, -survey.least_quotient);
-  survey.a_norm = norm_without_penalties(comm, survey.a_norms);
-  survey.b_norm = norm_without_penalties(comm, survey.b_norms);
-  survey.typical =
-      median(comm, rows, [&](std::int64_t row) { return survey.a_norms[row] / survey.b_norms[row]; });
+  weigh_rows(comm, wanted, survey);
   survey.has_diagonal_mass = !on_any_rank(comm, has_coupled_mass);
   return survey;
 }
@@ -100,7 +112,7 @@ Problem::Scaling Problem::scale(const Communicator& comm, sparse::PencilRows& ro
 Problem::Problem(const Communicator& comm, sparse::PencilRows rows, bool is_complex, const Goal& goal)
     : scaling_(scale(comm, rows, goal.target)),
       pencil_(comm, std::move(rows), is_complex),
-      survey_(take_survey(pencil_)),
+      survey_(take_survey(pencil_, goal.count)),
       goal_(goal),
       memory_(find_memory(comm).of_rank) {
   if (pencil_.has_mass()) metric_ = [this](dense::VectorsView vectors) { return pencil_.times_b(vectors); };

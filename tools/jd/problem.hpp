@@ -18,6 +18,9 @@ struct Goal {
   double tolerance = 1e-8;
 };
 
+/// A row that is this many times another is a penalty beside it.
+constexpr double far_ratio = 1e7;
+
 /// What one pass over the entries shows. D is the diagonal matrix of B's row norms, and so B itself if that
 /// is diagonal.
 struct Survey {
@@ -26,9 +29,10 @@ struct Survey {
   double lower = 0;  ///< Gershgorin's bounds for the pair A, D
   double upper = 0;
   double least_quotient = 0;  ///< of the diagonals, which no smallest eigenvalue exceeds
-  double a_norm = 0;          ///< the greatest row's, leaving out penalties that are far above the others
-  double b_norm = 0;
-  double typical = 0;  ///< the median row of D^-1 A
+  double least = 0;           ///< the least row of D^-1 A that is not zero
+  double typical = 0;         ///< its median row, leaving out penalties
+  double greatest = 0;        ///< its greatest row that is no penalty
+  bool is_graded = false;     ///< whether the least is a `far_ratio` below some other
   bool has_diagonal_mass = false;
 };
 

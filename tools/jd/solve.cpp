@@ -90,10 +90,8 @@ class Search {
     const std::int64_t count = problem_.goal().count;
     const bool is_small = problem_.space().dimension() < 4 * count + 64;
     check_memory(is_small ? 9 * problem_.space().dimension() : 3 * count + 48);
-    // The dense method loses the small eigenvalues of a matrix with penalties, which an iteration can find.
-    const bool has_room = problem_.space().dimension() >= 2 * count + 32;
     const bool is_confirmed =
-        (is_small && davidson_.solve_whole()) || (has_room && davidson_.converge() && confirm());
+        is_small ? solve_whole() : (davidson_.converge() && confirm()) || (may_be_dense() && solve_whole());
     record(Clock::now() - start, is_confirmed ? check_ : "none");
 
     Solution solution{davidson_.take_pairs()};
@@ -108,6 +106,18 @@ class Search {
   }
 
  private:
+  bool solve_whole() {
+    check_ = "whole spectrum";
+    return davidson_.solve_whole();
+  }
+
+  /// No one shift suits eigenvalues of very different sizes, so the iteration may have failed for that.
+  bool may_be_dense() const {
+    constexpr std::int64_t affordable_order = 1500;
+    return problem_.survey().is_graded && !davidson_.is_out_of_iterations() &&
+           problem_.pencil().order() <= affordable_order;
+  }
+
   void check_memory(std::int64_t vectors) const {
     if (vectors > problem_.room_for_vectors())
       throw failure(
@@ -170,7 +180,7 @@ class Search {
   Job& job_;
   Choice choice_;
   Davidson davidson_;
-  std::string_view check_ = "whole spectrum";
+  std::string_view check_;
   Clock::duration checking_{};
   bool has_counted_more_ = false;
 };

@@ -66,12 +66,14 @@ Chebyshev::Plan Chebyshev::plan_end(const Pairs& pairs, const Pair& slowest, dou
 }
 
 /// A peak in the angle, under the window exp(beta sqrt(1 - z^2)), which is much like Kaiser's.
-Chebyshev::Plan Chebyshev::plan_interior(const Pairs& pairs, const Pair& slowest) const {
+Chebyshev::Plan Chebyshev::plan_interior(const Pairs& pairs, const Pair& slowest, int stalls) const {
   constexpr double beta = 8;
   Filter filter = over_spectrum(problem_.survey());
   const double target = problem_.goal().target;
+  // Mixtures of far eigenvectors ask for a wide peak, which then keeps them mixed.
   const double radius =
-      std::max(nearness(problem_, pairs, pairs.list.back()) - target, 1.3 * std::abs(slowest.value - target));
+      std::max((nearness(problem_, pairs, pairs.list.back()) - target) / std::max(stalls - 1, 1),
+               1.3 * std::abs(slowest.value - target));
   const auto angle_of = [&](double value) { return std::acos(std::clamp(filter.mapped(value), -1.0, 1.0)); };
   const double half_angle =
       std::max((angle_of(target - radius) - angle_of(target + radius)) / 2, beta / degree_limit);
@@ -88,7 +90,7 @@ Chebyshev::Plan Chebyshev::plan_interior(const Pairs& pairs, const Pair& slowest
 
 Chebyshev::Plan Chebyshev::plan(const Pairs& pairs, const Demand& demand) const {
   const Pair& slowest = slowest_of(pairs, demand);
-  return pairs.is_interior ? plan_interior(pairs, slowest)
+  return pairs.is_interior ? plan_interior(pairs, slowest, demand.stalls)
                            : plan_end(pairs, slowest, worst_excess(pairs, demand));
 }
 

@@ -29,7 +29,7 @@ class Chebyshev final : public Method {
   };
 
   Plan plan_end(const Pairs& pairs, const Pair& slowest, double excess) const;
-  Plan plan_interior(const Pairs& pairs, const Pair& slowest) const;
+  Plan plan_interior(const Pairs& pairs, const Pair& slowest, int stalls) const;
   Plan plan(const Pairs& pairs, const Demand& demand) const;
   Extension precondition(const Pairs& pairs, const Demand& demand);
   bool should_widen(const Pairs& pairs, const Demand& demand) const;
