@@ -11,6 +11,23 @@ def write(name: str, lines: list[str]) -> None:
     (FOLDER / name).write_text("".join(line + "\n" for line in lines))
 
 
+def write_lake() -> None:
+    """A shore and two islands, each a circle with random waves on it."""
+    draw = random.Random(4)
+    points: list[str] = []
+    segments: list[str] = []
+    for marker, (x, y, radius, count) in enumerate([(0, 0, 1, 220), (-0.5, 0.1, 0.16, 40), (0.7, -0.1, 0.1, 30)], 1):
+        waves = [(k, draw.uniform(0, 0.3) / k, draw.uniform(0, 7)) for k in range(2, count // 5)]
+        first = len(points) + 1
+        for step in range(count):
+            angle = 2 * math.pi * step / count
+            reach = radius * (1 + sum(size * math.sin(k * angle + phase) for k, size, phase in waves))
+            points.append(f"{first + step} {x + 2 * reach * math.cos(angle):.4f} {y + reach * math.sin(angle):.4f}")
+            segments.append(f"{first + step} {first + step} {first + (step + 1) % count} {marker}")
+    write("lake.poly", ["# A lake with two islands", f"{len(points)} 2 0 0", *points, f"{len(segments)} 1", *segments,
+                        "2", "1 -0.5 0.1", "2 0.7 -0.1"])
+
+
 def main() -> None:
     draw = random.Random(1)
     stations = ["Harbour", '"Ridge, north"', "Valley"]
@@ -35,6 +52,7 @@ def main() -> None:
     write("beads.mtx", [banner, "% Their masses", "8 8 8"] + [f"{i} {i} {1 + i % 2}" for i in range(1, 9)])
     write("pluck.txt", ["# A force on the third bead"] + [str(int(i == 3)) for i in range(1, 9)])
     write("shifts.txt", ["# Squares of frequencies", "0", "0.1", "0.25"])
+    write_lake()
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ void run_parsed(const Communicator& comm, const Tool& tool, const CommonOptions&
   std::optional<OrderedOutput> stats;
   if (!common.stats.empty()) stats.emplace(comm, job, common.stats);
 
-  Context context{comm, job, output, common.output};
+  Context context{comm, job, output, common.output, tool.options};
   tool.run(context);
   if (stats) {
     stats->write(collect_stats(comm, job));
@@ -105,6 +105,18 @@ void abort_job(const Communicator& comm, const Tool& tool, const Error& error) {
 }
 
 }  // namespace
+
+void check_side_files(const Context& context, const std::vector<std::string>& inputs,
+                      const std::vector<std::string>& outputs) {
+  std::vector<Option> files = context.options;
+  for (const std::string& path : inputs)
+    files.push_back({{}, {}, {}, {}, false, Option::Role::input_file, &path});
+  for (const std::string& path : outputs)
+    files.push_back({{}, {}, {}, {}, false, Option::Role::output_file, &path});
+  agree(context.comm, [&] {
+    if (context.comm.is_root()) check_files(files);
+  });
+}
 
 int run_tool(int argc, char** argv, Tool tool) {
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails the write, which is reported

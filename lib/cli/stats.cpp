@@ -67,7 +67,7 @@ std::string collect_stats(const Communicator& comm, const Job& job) {
   const double read = job.seconds(Phase::read);
   const double compute = job.seconds(Phase::compute);
   const double write = job.seconds(Phase::write);
-  Json stats = {{"ranks", comm.size()}, {"threads", 1}};
+  Json stats = {{"ranks", comm.size()}, {"threads", job.threads()}};
   stats["seconds"] = {
       {"read", read}, {"compute", compute}, {"write", write}, {"total", read + compute + write}};
   for (const RankReport& report : reports) {

@@ -17,6 +17,7 @@ struct Context {
   Job& job;
   OrderedOutput& output;           ///< committed by the runner once the tool has returned
   const std::string& output_path;  ///< "-" for standard output
+  const std::vector<Option>& options;
   std::string shortfall{};  ///< if set, on all ranks: the result is kept, but the exit is 3 with this message
 };
 
@@ -27,6 +28,11 @@ struct Tool {
   std::vector<std::string> examples;  ///< shell commands that run from the project's root
   std::function<void(Context&)> run;  ///< called on every rank
 };
+
+/// Collective. Refuses files beside those on the command line as the runner does those: if an output would
+/// replace any other.
+void check_side_files(const Context& context, const std::vector<std::string>& inputs,
+                      const std::vector<std::string>& outputs);
 
 /// Starts MPI, parses the command line, runs the tool and returns the exit code. An error is printed once.
 ///

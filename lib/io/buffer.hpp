@@ -19,6 +19,11 @@ struct UnfilledAllocator : std::allocator<T> {
 template <class T>
 using Buffer = std::vector<T, UnfilledAllocator<T>>;
 
+template <class Container, class Range>
+void append(Container& container, const Range& more) {
+  container.insert(container.end(), more.begin(), more.end());
+}
+
 template <class T>
 std::span<char> writable_chars(Buffer<T>& values) {
   return {reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)};

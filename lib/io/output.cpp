@@ -99,14 +99,16 @@ OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::stri
   by_offset_ = !on_any_rank(comm_, unreachable.has_value());
 }
 
-void OrderedOutput::write(std::string_view piece) {
+void OrderedOutput::write(std::span<const std::string_view> parts) {
   const auto phase = job_.enter(Phase::write);
-  std::string zipped;
-  if (gzip_) {
-    agree(comm_, [&] { zipped = piece.empty() ? "" : gzip_members(piece); });
-    piece = zipped;
+  // A piece is sent as one message.
+  std::string whole;
+  std::string_view piece;
+  if (gzip_ || (!by_offset_ && !comm_.is_root() && parts.size() != 1)) {
+    for (const std::string_view part : parts) whole += gzip_ && !part.empty() ? gzip_members(part) : part;
+    parts = std::span(&(piece = whole), 1);
   }
-  by_offset_ ? write_at_offsets(piece) : write_through_root(piece);
+  by_offset_ ? write_at_offsets(parts) : write_through_root(parts);
 }
 
 void OrderedOutput::expect(std::int64_t bytes) {
@@ -115,25 +117,30 @@ void OrderedOutput::expect(std::int64_t bytes) {
     fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, size_, bytes);
 }
 
-void OrderedOutput::write_at_offsets(std::string_view piece) {
-  const std::int64_t offset = place_in_order(comm_, std::ssize(piece), size_).begin;
-  agree(comm_, [&] { file_.write_at(offset, piece); });
+void OrderedOutput::write_at_offsets(std::span<const std::string_view> parts) {
+  std::int64_t size = 0;
+  for (const std::string_view part : parts) size += std::ssize(part);
+  std::int64_t offset = place_in_order(comm_, size, size_).begin;
+  agree(comm_, [&] {
+    for (const std::string_view part : parts)
+      file_.write_at(std::exchange(offset, offset + std::ssize(part)), part);
+  });
 }
 
-void OrderedOutput::write_through_root(std::string_view piece) {
+void OrderedOutput::write_through_root(std::span<const std::string_view> parts) {
   std::optional<Error> error;
   const auto append = [&](std::string_view bytes) {
     size_ += std::ssize(bytes);
     if (!error) error = capture_error([&] { file_.write(bytes); });
   };
   if (comm_.is_root()) {
-    append(piece);
+    std::ranges::for_each(parts, append);
     for (int rank = 1; rank < comm_.size(); ++rank) {
       const Bytes bytes = receive_bytes(comm_, rank);
       append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
   } else {
-    send_bytes(comm_, 0, std::as_bytes(std::span(piece)));
+    send_bytes(comm_, 0, std::as_bytes(std::span(parts.front())));
   }
   throw_if_any(comm_, error);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,10 @@ class OrderedOutput {
   OrderedOutput(const Communicator& comm, Job& job, const std::string& path);
 
   /// Appends each rank's `piece`, in rank order.
-  void write(std::string_view piece);
+  void write(std::string_view piece) { write(std::span(&piece, 1)); }
+
+  /// The same, for a piece in several parts.
+  void write(std::span<const std::string_view> parts);
 
   /// Says that exactly this many more bytes will come, which lets a file system take them faster.
   void expect(std::int64_t bytes);
@@ -30,8 +34,8 @@ class OrderedOutput {
   void commit();
 
  private:
-  void write_at_offsets(std::string_view piece);
-  void write_through_root(std::string_view piece);
+  void write_at_offsets(std::span<const std::string_view> parts);
+  void write_through_root(std::span<const std::string_view> parts);
 
   const Communicator& comm_;
   Job& job_;

@@ -48,6 +48,9 @@ class Job {
   void record(const std::string& name, Counter value) { counters_[name] = std::move(value); }
   const std::map<std::string, Counter>& counters() const { return counters_; }
 
+  int threads() const { return threads_; }
+  void set_threads(int threads) { threads_ = threads; }
+
   /// Reports that `done` of `total` units are finished; `total` is 0 if unknown. Prints at most once a
   /// second.
   void progress(double done, double total, std::string_view unit);
@@ -63,6 +66,7 @@ class Job {
   Phase switch_to(Phase phase);
 
   std::string tool_;
+  int threads_ = 1;
   std::optional<ProgressMeter> meter_;
   std::map<std::string, Counter> counters_;
   std::vector<std::string> notes_;

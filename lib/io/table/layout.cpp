@@ -16,18 +16,6 @@ using Rows = std::span<const SampleRow>;
 constexpr std::size_t most_sample_rows = 2000;
 constexpr std::size_t fewest_sample_rows = 4;
 
-void refuse_other_encodings(const std::string& name, std::string_view head) {
-  const bool wide_letters = head.size() >= 4 && ((head[0] == 0) != (head[1] == 0)) &&
-                            (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0);
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff") || wide_letters) {
-    throw bad_input(name +
-                    ": this is UTF-16 text; save it as UTF-8, or convert it with iconv -f UTF-16 -t UTF-8");
-  }
-  if (head.substr(0, head.find('\n')).find('\0') != std::string_view::npos || head.starts_with("BZh9")) {
-    throw bad_input(name + ": this is not text, gzip or .npy; unpack it, or save a workbook as CSV");
-  }
-}
-
 /// Removes the line with which Excel names the separator, and returns that.
 std::optional<char> take_separator_line(std::string_view& text) {
   const std::string_view line = text.substr(text.starts_with('"') ? 1 : 0);
@@ -121,6 +109,18 @@ void lay_out(TextLayout& layout, std::string_view text, Rows rows, const TableOp
 }
 
 }  // namespace
+
+void refuse_other_encodings(const std::string& name, std::string_view head) {
+  const bool wide_letters = head.size() >= 4 && ((head[0] == 0) != (head[1] == 0)) &&
+                            (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0);
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff") || wide_letters) {
+    throw bad_input(name +
+                    ": this is UTF-16 text; save it as UTF-8, or convert it with iconv -f UTF-16 -t UTF-8");
+  }
+  if (head.substr(0, head.find('\n')).find('\0') != std::string_view::npos || head.starts_with("BZh9")) {
+    throw bad_input(name + ": this is not text, gzip or .npy; unpack it, or save a workbook as CSV");
+  }
+}
 
 std::optional<TextLayout> find_layout(const std::string& name, std::string head, bool is_whole_input,
                                       bool must_decide, const TableOptions& options) {

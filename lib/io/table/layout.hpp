@@ -32,4 +32,7 @@ std::optional<TextLayout> find_layout(const std::string& name, std::string head,
 /// The mark of these columns. Throws `bad_input` if it may as well group thousands.
 char guess_decimal_mark(const TextLayout& layout, std::span<const std::size_t> columns);
 
+/// Throws `bad_input` if the first bytes show UTF-16, or no text at all.
+void refuse_other_encodings(const std::string& name, std::string_view head);
+
 }  // namespace rankwise

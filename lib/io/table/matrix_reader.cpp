@@ -9,8 +9,12 @@ namespace rankwise {
 
 MatrixReader::MatrixReader(const Communicator& comm, Job& job, const std::string& path,
                            const TableOptions& options)
-    : comm_(comm), reader_(comm, job, path, options) {
-  if (schema().columns.empty()) throw bad_input(schema().name + ": there are no rows; give a matrix");
+    : MatrixReader(comm, job, SharedInput(comm, path), options) {}
+
+MatrixReader::MatrixReader(const Communicator& comm, Job& job, SharedInput input, const TableOptions& options)
+    : comm_(comm), reader_(comm, job, std::move(input), options) {
+  if (schema().columns.empty())
+    throw bad_input(schema().name + ": there are no rows; give a table of numbers");
 }
 
 void MatrixReader::select(std::vector<std::size_t> columns) {
@@ -20,7 +24,7 @@ void MatrixReader::select(std::vector<std::size_t> columns) {
 
 bool MatrixReader::read(Batch& batch, Range& rows) {
   if (!reader_.read(batch)) {
-    if (rows_read_ == 0) throw bad_input(schema().name + ": there are no rows; give a matrix");
+    if (rows_read_ == 0) throw bad_input(schema().name + ": there are no rows; give a table of numbers");
     return false;
   }
   agree(comm_, [&] {

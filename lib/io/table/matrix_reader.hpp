@@ -10,6 +10,7 @@ namespace rankwise {
 class MatrixReader {
  public:
   MatrixReader(const Communicator& comm, Job& job, const std::string& path, const TableOptions& options);
+  MatrixReader(const Communicator& comm, Job& job, SharedInput input, const TableOptions& options);
 
   const Schema& schema() const { return reader_.schema(); }
   const std::vector<std::size_t>& selected() const { return selected_; }

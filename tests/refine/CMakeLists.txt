@@ -1,0 +1,5 @@
+rankwise_serial_test(refine SOURCES for_each_test.cpp geometry_test.cpp LIBRARIES rankwise_refine)
+rankwise_tool_test(rw_refine test_refine.py)
+rankwise_tool_test(rw_refine_corpus test_corpus.py)
+rankwise_tool_test(rw_refine_files test_files.py)
+rankwise_tool_test(rw_refine_properties test_properties.py)

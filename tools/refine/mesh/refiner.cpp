@@ -1,0 +1,71 @@
+#include "refine/mesh/refiner.hpp"
+
+#include "refine/mesh/mender.hpp"
+
+namespace rankwise::refine {
+namespace {
+
+/// To hold so many new vertices, with their triangles and `walls` in all.
+void resize(Mesh& mesh, const Room& room, Index vertices, Index walls) {
+  mesh.vertices.resize(room.first_vertex + vertices);
+  mesh.triangles.resize(room.first_slot + 2 * std::size_t{vertices});
+  if (!mesh.zones.empty()) mesh.zones.resize(mesh.slots());
+  mesh.walls.resize(walls);
+}
+
+void collect(const Mesh& mesh, const Mender& mender, Leftovers& leftovers) {
+  for (const auto& [bad, border, excuse] : mender.set_aside()) {
+    if (!bad.is_in(mesh)) continue;
+    if (border == none) {
+      leftovers.flaws.push_back({bad.slot, excuse});
+    } else {
+      leftovers.waiting.insert(leftovers.waiting.end(), {bad.slot, triangle_of(mesh.wall(border).sides[0])});
+    }
+  }
+}
+
+template <template <class> class Order, class Grain>
+Tally refine_by(Mesh& mesh, const Quality& quality, const Assignment& assignment, const Grain& grain,
+                Leftovers& leftovers) {
+  Room room{mesh.vertices.size(), mesh.slots(), assignment.most_points, 0,
+            static_cast<Index>(mesh.walls.size())};
+  std::vector<Mender> menders(assignment.threads, Mender(mesh, quality, room, assignment.only_splits_walls));
+  thread_local Order<BadTriangle> work;  // for its memory
+  for (Index slot = 0; slot < room.first_slot; ++slot) {
+    if (mesh.triangles[slot].is_live()) menders.front().examine(slot, work);
+  }
+  resize(mesh, room, room.most_vertices, room.next_wall + room.most_vertices);
+  const Tally tally = for_each(work, grain, std::span(menders));
+  resize(mesh, room, std::min(room.vertices_taken, room.most_vertices), room.next_wall);
+
+  for (const Mender& mender : menders) collect(mesh, mender, leftovers);
+  while (!work.empty()) {
+    if (const BadTriangle bad = work.pop(); bad.is_in(mesh)) leftovers.waiting.push_back(bad.slot);
+  }
+  return tally;
+}
+
+}  // namespace
+
+std::vector<Index> find_bad_triangles(const Mesh& mesh, const Quality& quality) {
+  std::vector<Index> bad(mesh.slots());
+  std::size_t count = 0;
+  for (Index slot = 0; slot < mesh.slots(); ++slot) {
+    if (!mesh.triangles[slot].is_live()) continue;
+    bad[count] = slot;
+    count += quality.is_bad(mesh, slot, shape_of(mesh.points_of(slot))) ? 1 : 0;
+  }
+  return {bad.data(), bad.data() + count};
+}
+
+Tally refine(Mesh& mesh, const Quality& quality, const Assignment& assignment, Leftovers& leftovers) {
+  const EachElement each_triangle{mesh.slots() + 2 * std::size_t{assignment.most_points}};
+  switch (assignment.schedule) {
+    case Schedule::stack: return refine_by<Stack>(mesh, quality, assignment, each_triangle, leftovers);
+    case Schedule::queue: return refine_by<Queue>(mesh, quality, assignment, each_triangle, leftovers);
+    case Schedule::random: return refine_by<RandomOrder>(mesh, quality, assignment, each_triangle, leftovers);
+    default: return refine_by<Buckets>(mesh, quality, assignment, WholeCell(), leftovers);
+  }
+}
+
+}  // namespace rankwise::refine
