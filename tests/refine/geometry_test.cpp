@@ -1,6 +1,6 @@
-#include "properties.hpp"
 #include "refine/geometry/hilbert.hpp"
 #include "refine/geometry/predicates.hpp"
+#include "support/properties.hpp"
 
 namespace rankwise::refine {
 namespace {

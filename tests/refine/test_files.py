@@ -33,7 +33,9 @@ def test_meshio_reads_the_same_mesh(tmp_path, kind, order, attribute):
     assert np.array_equal(read.point_data["attribute"], mesh.attributes[:, 0])
     data = read.cell_data_dict
     assert np.array_equal(data["gmsh:physical" if kind == "msh" else "marker"][line], mesh.line_markers)
-    assert np.array_equal(data["gmsh:physical" if (kind, attribute) == ("msh", 10) else "region"][triangle], mesh.regions[:, 0])
+    names = {tag: float(name) for name, (tag, _) in read.field_data.items()}
+    regions = data["gmsh:physical" if kind == "msh" else "region"][triangle]
+    assert [names.get(region, region) for region in regions] == mesh.regions[:, 0].tolist()
 
 
 @pytest.mark.skipif(not shutil.which("gmsh"), reason="Gmsh is not installed")

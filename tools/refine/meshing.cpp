@@ -27,10 +27,11 @@ void check_size(double triangles, double room) {
       fmt::format("out of memory, as {} and only {:.2g} fit; raise the caps, or use more nodes", need, room));
 }
 
-/// Cells need triangles that are much smaller than they are, so caps on area come down in stages.
-std::vector<double> coarse_stages(double triangles) {
-  const double step = std::getenv("STEP") ? std::atof(std::getenv("STEP")) : 32;
-  constexpr double few = 1 << 15;
+/// Cells need triangles that are much smaller than they are, so caps on area come down in stages. That also
+/// spreads the points, if there are too few.
+std::vector<double> coarse_stages(double triangles, std::int64_t most_points) {
+  constexpr double step = 64;
+  const auto few = static_cast<double>(std::clamp<std::int64_t>(most_points / 4, 1, 1 << 15));
   std::vector<double> stages;
   for (double coarseness = 1; triangles > few * coarseness;)
     stages.insert(stages.begin(), coarseness *= step);
@@ -51,7 +52,7 @@ Attempt try_mesh(const Team& team, const Input& input, const Settings& settings,
     return refine_in_rounds(team, result.patches, Quality(result.survey.domain, angle, coarseness),
                             settings.schedule, limits, expected, effort);
   };
-  attempt.is_finished = std::ranges::all_of(coarse_stages(std::min(expected, 1e100)),
+  attempt.is_finished = std::ranges::all_of(coarse_stages(std::min(expected, 1e100), limits.points),
                                             [&](double coarseness) { return run_stage(0, coarseness); }) &&
                         run_stage(settings.min_angle, 1);
   return attempt;
@@ -122,7 +123,7 @@ Result make_mesh(const Team& team, const Input& input, const Settings& settings)
   if (attempt.is_finished && is_reached) {
     result.shortfall = describe_flaws(team, result, settings.min_angle);
   } else if (const std::int64_t bad = count_bad(team, result, settings.min_angle); bad > 0) {
-    team.job.record("unmended", bad);
+    team.job.count("unmended", team.comm.is_root() ? bad : 0);
     result.shortfall =
         attempt.is_finished
             ? fmt::format(

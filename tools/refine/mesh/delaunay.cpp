@@ -36,8 +36,8 @@ void keep_least_name(Vertices& vertices, Index kept, Index other) {
 
 }  // namespace
 
-void triangulate(const Vertices& given, const Tolerance& tolerance, std::span<const char> is_pinned,
-                 Triangulation& result) {
+[[gnu::flatten]] void triangulate(const Vertices& given, const Tolerance& tolerance,
+                                  std::span<const char> is_pinned, Triangulation& result) {
   Mesh& mesh = result.mesh;
   const Buffer<Index> order = hilbert_order(given.points);
   arrange(given, order, mesh.vertices);

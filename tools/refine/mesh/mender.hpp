@@ -146,11 +146,10 @@ class Mender {
     const double to_centre =
         dot(to_apex, to_apex - way) / std::max(2 * cross(way, to_apex), 1e-17 * square(way));
     const auto at_height = [&](double height) { return from + (0.5 * way + height * turned(way)); };
-    const std::optional<Outcome> outcome =
-        try_point(bad, at_height(std::min(to_centre, quality_.off_centre())), large_cavity, iteration);
-    return outcome ? *outcome
-                   : try_centre(bad, at_height(to_centre),
-                                at_height(std::min(to_centre, quality_.off_centre())), iteration);
+    const double height = quality_.best_height(square(way), mesh_.zone(bad.slot));
+    const Point off_centre = at_height(std::min(to_centre, height));
+    const std::optional<Outcome> outcome = try_point(bad, off_centre, large_cavity, iteration);
+    return outcome ? *outcome : try_centre(bad, at_height(to_centre), off_centre, iteration);
   }
 
   /// The centre is used only if it splits no segment, as it may be far from what is wrong.

@@ -78,17 +78,47 @@ bool Outline::spans_sharp_corner(Index first, Index second, Point a, Point b) co
   return length(b - a) < radius && std::abs(length(b - corners_[corner].point) - radius) < 1e-3 * radius;
 }
 
-Excuse Outline::fills_sliver(Index first, Index second, double height) const {
+/// How far the segments run side by side, or 0 if they are not nearly parallel.
+double Outline::overlap(Index first, Index second) const {
   const Index start = sides_[first].corners[0];
   const Point way = way_from(start, first);
   const Point from = corners_[sides_[second].corners[0]].point - corners_[start].point;
   const Point to = corners_[sides_[second].corners[1]].point - corners_[start].point;
   const auto [low, high] = std::minmax({dot(from, way), dot(to, way)});
-  const double overlap = (std::min(high, square(way)) - std::max(low, 0.0)) / length(way);
-  if (std::abs(cross(way, to - from)) >= sliver_slope * (high - low) || height >= sliver_slope * overlap)
-    return Excuse::missing;
+  if (first == second || std::abs(cross(way, to - from)) >= sliver_slope * (high - low)) return 0;
+  return std::max(std::min(high, square(way)) - std::max(low, 0.0), 0.0) / length(way);
+}
+
+/// Follows a sliver along the segments on both its sides, for a while, to see whether they meet.
+bool Outline::ends_in_corner(Index first, Index second) const {
+  constexpr std::size_t most_pairs = 64;
+  const auto touching = [&](Index segment) {
+    std::vector<Index> found;
+    for (const Index corner : sides_[segment].corners) append(found, segments_at(segments() + corner));
+    return found;
+  };
+  std::vector<std::array<Index, 2>> pairs{{first, second}};
+  for (std::size_t k = 0; k < std::min(pairs.size(), most_pairs); ++k) {
+    if (shared_corner(pairs[k][0], pairs[k][1]) != none) return true;
+    const std::vector<Index> opposite = touching(pairs[k][1]);
+    for (const Index a : touching(pairs[k][0])) {
+      for (const Index b : opposite) {
+        if (overlap(a, b) > 0 && std::ranges::count(pairs, std::array{a, b}) == 0) pairs.push_back({a, b});
+      }
+    }
+  }
+  return false;
+}
+
+Excuse Outline::fills_sliver(Index first, Index second, Point on_second, double height) const {
+  const Index start = sides_[first].corners[0];
+  const Point way = way_from(start, first);
+  const double width =
+      std::max(height, std::abs(cross(way, on_second - corners_[start].point)) / length(way));
+  if (width >= sliver_slope * overlap(first, second)) return Excuse::missing;
   if (shared_corner(first, second) != none) return Excuse::sharp_corner;
-  return height < sliver_width * box_.extent() ? Excuse::sliver : Excuse::missing;
+  if (width >= sliver_width * box_.extent()) return Excuse::missing;
+  return ends_in_corner(first, second) ? Excuse::sharp_corner : Excuse::sliver;
 }
 
 Excuse Outline::excuse(const std::array<Point, 3>& points, const std::array<Index, 3>& sites) const {
@@ -99,13 +129,19 @@ Excuse Outline::excuse(const std::array<Point, 3>& points, const std::array<Inde
     }
   }
   if (sites[0] == none) return Excuse::missing;
-  const double height = 2 * area(points[0], points[1], points[2]) /
-                        std::max(length(points[1] - points[0]), length(points[2] - points[0]));
+  const double height = std::max(2 * area(points[0], points[1], points[2]), 0.0) /
+                        std::sqrt(std::max(square(points[1] - points[0]), square(points[2] - points[0])));
+  // No sliver is longer than the segments beside it.
+  const auto is_long = [&](Index segment) {
+    return height * height <
+           sliver_slope * sliver_slope * square(way_from(sides_[segment].corners[0], segment));
+  };
+  if (std::ranges::none_of(segments_at(sites[0]), is_long)) return Excuse::missing;
   Excuse found = Excuse::missing;
   for (int k = 0; k < 3; ++k) {
     for (const Index first : segments_at(sites[k])) {
       for (const Index second : segments_at(sites[(k + 1) % 3])) {
-        const Excuse excuse = first != second ? fills_sliver(first, second, height) : Excuse::missing;
+        const Excuse excuse = fills_sliver(first, second, points[(k + 1) % 3], height);
         if (excuse == Excuse::sharp_corner) return excuse;
         found = std::max(found, excuse);
       }

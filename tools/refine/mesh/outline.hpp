@@ -50,7 +50,9 @@ class Outline {
   Point way_from(Index corner, Index segment) const;
   Index shared_corner(Index first, Index second) const;
   bool spans_sharp_corner(Index first, Index second, Point a, Point b) const;
-  Excuse fills_sliver(Index first, Index second, double height) const;
+  double overlap(Index first, Index second) const;
+  bool ends_in_corner(Index first, Index second) const;
+  Excuse fills_sliver(Index first, Index second, Point on_second, double height) const;
 
   std::vector<Corner> corners_;
   std::vector<Side> sides_;

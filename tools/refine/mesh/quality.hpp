@@ -46,8 +46,11 @@ class Quality {
 
   const Domain& domain() const { return domain_; }
 
-  /// The height of an isosceles triangle that is just good, on a base of 1.
-  double off_centre() const { return off_centre_; }
+  /// For an isosceles triangle on a base, as a multiple of it: as high as the angle allows, and as the cap
+  /// does with some to spare. Aiming at the cap saves a tenth of the triangles.
+  double best_height(double base_square, Index zone) const {
+    return std::min(off_centre_, std::max(1.6 * zone_cap(zone) / base_square, 0.6));
+  }
 
   double zone_cap(Index zone) const { return coarseness_ * domain_.zone_caps[zone]; }
 

@@ -25,8 +25,8 @@ void collect(const Mesh& mesh, const Mender& mender, Leftovers& leftovers) {
 }
 
 template <template <class> class Order, class Grain>
-Tally refine_by(Mesh& mesh, const Quality& quality, const Assignment& assignment, const Grain& grain,
-                Leftovers& leftovers) {
+[[gnu::flatten]] Tally refine_by(Mesh& mesh, const Quality& quality, const Assignment& assignment,
+                                 const Grain& grain, Leftovers& leftovers) {
   Room room{mesh.vertices.size(), mesh.slots(), assignment.most_points, 0,
             static_cast<Index>(mesh.walls.size())};
   std::vector<Mender> menders(assignment.threads, Mender(mesh, quality, room, assignment.only_splits_walls));

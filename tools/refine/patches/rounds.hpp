@@ -12,7 +12,7 @@ namespace rankwise::refine {
 constexpr double bytes_per_triangle = 44;
 
 /// A cap on area gives about this many triangles for each that would just fit it.
-constexpr double triangles_per_cap = 1.55;
+constexpr double triangles_per_cap = 1.4;
 
 struct Effort {
   Tally tally;
