@@ -20,7 +20,7 @@ class Cavity {
     Index outer;  ///< what lies across it
   };
 
-  enum class Result { dug, conflict, too_large };
+  enum class Result { dug, conflict, at_border, too_large };
 
   /// Digs for a point inside the triangle, or on an edge of it that is no wall. It stops at `most` triangles.
   template <class Claim>
@@ -43,7 +43,8 @@ class Cavity {
   }
 
   std::span<const Rim> rim() const { return {rim_.data(), rim_size_}; }
-  bool has_wall() const { return has_wall_; }
+  /// The side of a wall that the digging met, or `none`.
+  Index last_wall() const { return last_wall_; }
   Index second_half() const { return second_half_; }
 
   /// The triangles dug out. After `fill`, the one on each edge of the rim, with the new vertex as its first
@@ -69,7 +70,7 @@ class Cavity {
   void start(Point point) {
     point_ = point;
     rim_size_ = slot_count_ = 0;
-    has_wall_ = false;
+    last_wall_ = none;
   }
 
   Rim rim_at(const Mesh& mesh, Edge edge) const {
@@ -110,7 +111,8 @@ class Cavity {
           continue;
         }
       } else {
-        has_wall_ = true;
+        last_wall_ = near.outer;
+        if (mesh.wall(last_wall_).hides_mesh()) return Result::at_border;
       }
       rim_[rim_size_++] = near;
       if (top == 0) return Result::dug;
@@ -127,7 +129,7 @@ class Cavity {
   Index slot_count_ = 0;
   Index rim_size_ = 0;
   Index second_half_ = 0;
-  bool has_wall_ = false;
+  Index last_wall_ = none;
 };
 
 }  // namespace rankwise::refine

@@ -45,6 +45,14 @@ class Mender {
 
   const std::vector<SetAside>& set_aside() const { return set_aside_; }
 
+  void retry_failures(auto& work) {
+    std::erase_if(set_aside_, [&](const SetAside& entry) {
+      const bool has_failed = entry.border == none && entry.excuse == Excuse::missing;
+      if (has_failed) work.push(entry.triangle, 0);
+      return has_failed;
+    });
+  }
+
   /// Pushes the triangle if it is bad. Those that encroach on a wall come first.
   void examine(Index slot, auto& work) const {
     const Shape shape = shape_of(mesh_.points_of(slot));
@@ -95,9 +103,6 @@ class Mender {
   }
 
   bool is_segment(Index across) const { return is_wall(across) && mesh_.wall(across).segment != none; }
-  bool is_in_way(Index across) const {
-    return is_wall(across) && mesh_.wall(across).is_border() && !is_segment(across);
-  }
 
   /// An edge of the triangle that its opposite corner encroaches on, or `none`.
   Edge encroached_wall(Index slot) const {
@@ -121,6 +126,10 @@ class Mender {
   Outcome defer(BadTriangle bad, Index border) {
     set_aside_.push_back({bad, border, Excuse::missing});
     return Outcome::outside;
+  }
+
+  Outcome abort(BadTriangle bad, Cavity::Result result) {
+    return result == Cavity::Result::at_border ? defer(bad, cavity_.last_wall()) : Outcome::conflict;
   }
 
   /// Returns `none` if there is no room.
@@ -180,12 +189,12 @@ class Mender {
     }
     const Index home = triangle_of(location.edge);
     const Cavity::Result result = cavity_.dig(mesh_, point, home, claim, most);
-    if (result != Cavity::Result::dug)
-      return result == Cavity::Result::conflict ? std::optional(Outcome::conflict) : std::nullopt;
+    if (result == Cavity::Result::too_large) return std::nullopt;
+    if (result != Cavity::Result::dug) return abort(bad, result);
     const std::span<const Cavity::Rim> rim = cavity_.rim();
-    for (std::size_t k = 0; cavity_.has_wall() && k < rim.size(); ++k) {
+    for (std::size_t k = 0; cavity_.last_wall() != none && k < rim.size(); ++k) {
       const Index outer = rim[k].outer;
-      if (is_in_way(outer)) return defer(bad, outer);
+
       if (is_segment(outer) && quality_.encroaches(rim[k].spoke, rim[(k + 1) % rim.size()].spoke))
         return split_if_allowed(mesh_.wall(outer).sides[outer % 2]);
     }
@@ -251,12 +260,9 @@ class Mender {
     const Point point = quality_.domain().outline.split_point(
         segment, points, {mesh_.vertices.sites[ends[0]], mesh_.vertices.sites[ends[1]]});
     if (square(points[1] - points[0]) < 256 * least_square_) return give_up(bad);
-    if (cavity_.dig_at_wall(mesh_, point, edge, twin, [&](Index slot) { return iteration.claim(slot); }) !=
-        Cavity::Result::dug)
-      return Outcome::conflict;
-    for (const Cavity::Rim& rim : cavity_.rim()) {
-      if (is_in_way(rim.outer)) return defer(bad, rim.outer);
-    }
+    const Cavity::Result result =
+        cavity_.dig_at_wall(mesh_, point, edge, twin, [&](Index slot) { return iteration.claim(slot); });
+    if (result != Cavity::Result::dug) return abort(bad, result);
     if (!sees_rim(point, twin != none ? cavity_.rim().size() : cavity_.second_half())) return give_up(bad);
 
     const Index vertex = take_vertex(point, segment, iteration);

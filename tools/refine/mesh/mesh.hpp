@@ -51,17 +51,19 @@ struct Wall {
   Index patch;                ///< that holds side 1, if another does
 
   bool is_border() const { return patch != none; }
+  bool hides_mesh() const { return is_border() && segment == none; }
   bool is_boundary() const { return sides[0] == none || sides[1] == none; }
 };
 
 struct Vertices {
   Buffer<Point> points;
-  Buffer<Index> sites;  ///< where on the outline each lies, or `none`
+  Buffer<Index> sites;  ///< where on the outline each lies, or `none`; a stored patch may leave them out
   Buffer<Name> names;   ///< of the first so many; the others were made here
   Buffer<double> attributes;
   std::size_t width = 0;  ///< the attributes of one
 
   Index size() const { return static_cast<Index>(points.size()); }
+  Index site(Index vertex) const { return sites.empty() ? none : sites[vertex]; }
   std::span<const double> attributes_of(Index vertex) const {
     return {attributes.data() + vertex * width, width};
   }

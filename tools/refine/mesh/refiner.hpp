@@ -16,6 +16,7 @@ struct Assignment {
   bool only_splits_walls = false;
   Schedule schedule = Schedule::cells;
   int threads = 1;
+  double work = 0;  ///< the triangles that it is expected to have
 };
 
 struct Flaw {

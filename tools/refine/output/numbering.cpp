@@ -181,14 +181,14 @@ void Numbering::list_input(const PointBlock& block, Nodes& nodes) const {
 
 void Numbering::list_made(Index patch, Nodes& nodes) const {
   const Vertices& vertices = patches_[patch].mesh.vertices;
-  const std::size_t first = patches_[patch].imported();
+  const Index first = patches_[patch].imported();
   nodes.first = input_nodes_ + made_starts_[patch];
   nodes.points.assign(vertices.points.data() + first, vertices.points.data() + vertices.size());
   nodes.attributes.assign(vertices.attributes.data() + first * attributes_,
                           vertices.attributes.data() + vertices.attributes.size());
   nodes.markers.resize(nodes.points.size());
-  std::ranges::transform(std::span(vertices.sites).subspan(first), nodes.markers.begin(),
-                         [&](Index site) { return outline_.marker(site); });
+  for (Index k = 0; k < nodes.markers.size(); ++k)
+    nodes.markers[k] = outline_.marker(vertices.site(first + k));
 }
 
 void Numbering::list_midpoints(Index patch, Nodes& nodes) const {

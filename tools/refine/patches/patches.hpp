@@ -24,6 +24,8 @@ struct Patch {
 
   void store(Mesh source) {
     mesh = std::move(source);
+    if (std::ranges::count(mesh.vertices.sites, none) == mesh.vertices.size())
+      mesh.vertices.sites = Buffer<Index>();
     live = static_cast<Index>(std::ranges::count_if(mesh.triangles, &Triangle::is_live));
   }
 };

@@ -84,7 +84,7 @@ class Cutter {
     const Vertices& vertices = mesh_.vertices;
     copies.resize_named(chosen.size(), vertices.width);
     for (Index k = 0; k < chosen.size(); ++k)
-      copies.set(k, vertices.points[chosen[k]], vertices.sites[chosen[k]], name_of(vertices, id_, chosen[k]),
+      copies.set(k, vertices.points[chosen[k]], vertices.site(chosen[k]), name_of(vertices, id_, chosen[k]),
                  vertices.attributes_of(chosen[k]));
   }
 
@@ -102,21 +102,17 @@ class Cutter {
 
 /// All that is left of a patch without triangles is the vertices that it made.
 void keep_only_own_vertices(Patch& patch) {
-  const Vertices& all = patch.mesh.vertices;
-  const auto rest = [](const auto& values, std::size_t skipped) {
-    return std::decay_t<decltype(values)>(values.data() + skipped, values.data() + values.size());
+  Vertices& vertices = patch.mesh.vertices;
+  const auto drop = [](auto& values, std::size_t count) {
+    values = std::decay_t<decltype(values)>(values.data() + std::min(count, values.size()),
+                                            values.data() + values.size());
   };
-  const Index first = patch.imported();
-  patch = {{{rest(all.points, first),
-             rest(all.sites, first),
-             {},
-             rest(all.attributes, first * all.width),
-             all.width},
-            {},
-            {},
-            {}},
-           0,
-           {}};
+  const Index imported = patch.imported();
+  drop(vertices.points, imported);
+  drop(vertices.sites, imported);
+  drop(vertices.names, imported);
+  drop(vertices.attributes, imported * vertices.width);
+  patch = {{std::move(vertices), {}, {}, {}}, 0, {}};
 }
 
 /// Calls `meet(port, twin)` once for each pair of twins among the ports, and returns the others.

@@ -8,17 +8,12 @@
 namespace rankwise::refine {
 namespace {
 
-inline double knob(const char* name, double value) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : value;
-}
-
 // Work is counted in the triangles that there will be.
 constexpr double work_per_sample = 256;
-const double least_cell_work = knob("LEAST", 1 << 14);
-const double most_cell_work = knob("MOST", 1 << 17);
-const double enough_cells = knob("CELLS", 16);
-const int usual_rings = knob("RINGS", 6);
+constexpr double least_cell_work = 1 << 14;
+constexpr double most_cell_work = 1 << 17;
+constexpr double enough_cells = 16;
+constexpr int usual_rings = 5;
 
 /// Adds a centroid for every `work_per_sample`.
 void sample_work(const Mesh& mesh, const Taken& taken, const Quality& quality, std::vector<Point>& sample) {
@@ -66,7 +61,8 @@ class Rounds {
  private:
   struct Layout {
     Cells cells;
-    double cell_work;
+    double cell_work;  ///< at most, about
+    double mean_work;
   };
 
   Layout lay_out(const std::vector<Taken>& band, double band_size) const {
@@ -91,8 +87,8 @@ class Rounds {
       axis = {0.8 * axis.x - 0.6 * axis.y, 0.6 * axis.x + 0.8 * axis.y};
     // An even number of cells suits the usual numbers of workers.
     const auto count = static_cast<std::int64_t>(work / cell_work);
-    return {Cells(std::move(sample), static_cast<Index>(count > 1 ? round_up(count, 2) : 1), axis),
-            cell_work};
+    return {Cells(std::move(sample), static_cast<Index>(count > 1 ? round_up(count, 2) : 1), axis), cell_work,
+            work / static_cast<double>(std::max<std::int64_t>(count, 1))};
   }
 
   Tally run_round(std::int64_t points_left) {
@@ -112,7 +108,7 @@ class Rounds {
     std::ranges::sort(pieces, {}, [](const Piece& piece) { return std::pair(piece.target, piece.source); });
 
     // A cell that outgrows its estimate stops, and what it leaves is dealt out again.
-    const Tally tally = refine_cells(runs_of(pieces, &Piece::target), [&](Index id) {
+    const Tally tally = refine_cells(runs_of(pieces, &Piece::target), layout.mean_work, [&](Index id) {
       const Range share =
           block_range(points_left, static_cast<int>(layout.cells.size()), static_cast<int>(id - first));
       return static_cast<Index>(std::min({static_cast<double>(share.size()), 2 * layout.cell_work, 0x1p26}));
@@ -120,17 +116,13 @@ class Rounds {
     // Cavities that are large for their cells get wider bands and larger cells, up to one that holds the
     // whole mesh.
     const std::int64_t commits = team_.sum(tally.commits);
-    if (std::getenv("TRACE") && team_.comm.is_root())
-      fmt::print(stderr, "round {} band {} cells {} commits {} aborts {} caution {} t={:.4f}\n", round_,
-                 band_size, layout.cells.size(), commits, tally.aborts, caution_,
-                 team_.job.seconds(Phase::compute));
     constexpr int most_caution = 26;
     caution_ = std::clamp(caution_ + (100 * commits < band_size ? 1 : -1), 0, most_caution);
     return tally;
   }
 
   template <class MostPoints>
-  Tally refine_cells(const std::vector<std::span<Piece>>& cells, MostPoints most_points) {
+  Tally refine_cells(const std::vector<std::span<Piece>>& cells, double work, MostPoints most_points) {
     // Speculation puts all threads into one cell at a time.
     const bool speculates = schedule_ != Schedule::cells;
     const Team hands{team_.comm, team_.job, speculates ? 1 : team_.threads};
@@ -141,7 +133,7 @@ class Rounds {
       Mesh& mesh = workspaces_[worker].mesh;
       std::vector<Port> ports = join(pieces, mesh);
       tallies[worker].add(refine(mesh, quality_,
-                                 {most_points(id), false, schedule_, speculates ? team_.threads : 1},
+                                 {most_points(id), false, schedule_, speculates ? team_.threads : 1, work},
                                  patches_[id].leftovers));
       for (std::size_t k = 0; k < ports.size(); ++k) ports[k].now.edge = mesh.walls[k].sides[0];
       append(borders[worker], ports);

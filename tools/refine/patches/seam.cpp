@@ -169,7 +169,7 @@ Seam make_seam(const Input& input, const Settings& settings, const Tolerance& to
   const std::size_t first_joint = mesh.walls.size();
   seam.joints = carve(mesh, editor, borders, triangulation.places);
   if (survey.domain.zone_caps.size() == 1) mesh.zones = Buffer<Index>();
-  split_long_segments(mesh, input, settings, survey.domain);
+  if (!fringes.empty()) split_long_segments(mesh, input, settings, survey.domain);
   for (std::size_t k = 0; k < seam.joints.size(); ++k) {
     Wall& wall = mesh.walls[first_joint + k];
     seam.joints[k].in_seam = wall.sides[0];

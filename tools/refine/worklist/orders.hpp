@@ -1,4 +1,4 @@
-// The orders in which `for_each` may take its work. Only `Buckets` heeds an item's priority.
+// The orders in which `for_each` may take its work. Only `Buckets` and `Tiles` heed an item's priority.
 #pragma once
 
 #include <array>
@@ -81,6 +81,39 @@ class Buckets {
   std::array<Queue<Item>, priorities> buckets_;
   int least_ = priorities - 1;
   std::size_t size_ = 0;
+};
+
+/// `Buckets` for one tile at a time, so that what the items touch stays in the cache.
+template <class Item, class TileOf>
+class Tiles {
+ public:
+  Tiles(std::size_t tiles, TileOf tile_of) : tile_of_(tile_of), parked_(tiles) {}
+
+  bool empty() const { return buckets_.empty() && parked_count_ == 0; }
+
+  void push(Item item, int priority) {
+    const std::size_t tile = tile_of_(item);
+    if (tile == tile_) return buckets_.push(item, priority);
+    parked_[tile].emplace_back(item, priority);
+    ++parked_count_;
+  }
+
+  Item pop() {
+    while (buckets_.empty()) {
+      tile_ = (tile_ + 1) % parked_.size();
+      for (const auto& [item, priority] : parked_[tile_]) buckets_.push(item, priority);
+      parked_count_ -= parked_[tile_].size();
+      parked_[tile_].clear();
+    }
+    return buckets_.pop();
+  }
+
+ private:
+  TileOf tile_of_;
+  Buckets<Item> buckets_;
+  std::vector<std::vector<std::pair<Item, int>>> parked_;
+  std::size_t parked_count_ = 0;
+  std::size_t tile_ = 0;
 };
 
 }  // namespace rankwise::refine
