@@ -99,32 +99,37 @@ OrderedOutput::OrderedOutput(const Communicator& comm, Job& job, const std::stri
   by_offset_ = !on_any_rank(comm_, unreachable.has_value());
 }
 
-void OrderedOutput::write(std::span<const std::string_view> parts) {
+void OrderedOutput::write(std::string_view piece) {
   const auto phase = job_.enter(Phase::write);
-  // A piece is sent as one message.
-  std::string whole;
-  std::string_view piece;
-  if (gzip_ || (!by_offset_ && !comm_.is_root() && parts.size() != 1)) {
-    for (const std::string_view part : parts) whole += gzip_ && !part.empty() ? gzip_members(part) : part;
-    parts = std::span(&(piece = whole), 1);
+  const std::function<void()> finish = start_writing({piece});
+  if (by_offset_) agree(comm_, finish);
+}
+
+std::function<void()> OrderedOutput::start_writing(std::vector<std::string_view> parts) {
+  const auto phase = job_.enter(Phase::write);
+  const auto zipped = std::make_shared<std::string>();
+  if (gzip_) {
+    agree(comm_, [&] {
+      for (const std::string_view part : parts) *zipped += part.empty() ? "" : gzip_members(part);
+    });
+    parts = {*zipped};
   }
-  by_offset_ ? write_at_offsets(parts) : write_through_root(parts);
+  if (!by_offset_) {
+    write_through_root(parts);
+    return [] {};
+  }
+  std::int64_t size = 0;
+  for (const std::string_view part : parts) size += std::ssize(part);
+  return [this, zipped, parts, offset = place_in_order(comm_, size, size_).begin]() mutable {
+    for (const std::string_view part : parts)
+      file_.write_at(std::exchange(offset, offset + std::ssize(part)), part);
+  };
 }
 
 void OrderedOutput::expect(std::int64_t bytes) {
   // Only a hint: where it fails, the writes will say whether anything is wrong.
   if (temporary_ && comm_.is_root() && !gzip_)
     fallocate(file_.descriptor(), FALLOC_FL_KEEP_SIZE, size_, bytes);
-}
-
-void OrderedOutput::write_at_offsets(std::span<const std::string_view> parts) {
-  std::int64_t size = 0;
-  for (const std::string_view part : parts) size += std::ssize(part);
-  std::int64_t offset = place_in_order(comm_, size, size_).begin;
-  agree(comm_, [&] {
-    for (const std::string_view part : parts)
-      file_.write_at(std::exchange(offset, offset + std::ssize(part)), part);
-  });
 }
 
 void OrderedOutput::write_through_root(std::span<const std::string_view> parts) {
@@ -140,7 +145,9 @@ void OrderedOutput::write_through_root(std::span<const std::string_view> parts) 
       append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     }
   } else {
-    send_bytes(comm_, 0, std::as_bytes(std::span(parts.front())));
+    std::string joined;
+    for (std::size_t k = 0; parts.size() > 1 && k < parts.size(); ++k) joined += parts[k];
+    send_bytes(comm_, 0, std::as_bytes(std::span(parts.size() == 1 ? parts.front() : joined)));
   }
   throw_if_any(comm_, error);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/file.hpp"
 #include "io/temporary_file.hpp"
@@ -22,10 +24,12 @@ class OrderedOutput {
   OrderedOutput(const Communicator& comm, Job& job, const std::string& path);
 
   /// Appends each rank's `piece`, in rank order.
-  void write(std::string_view piece) { write(std::span(&piece, 1)); }
+  void write(std::string_view piece);
 
-  /// The same, for a piece in several parts.
-  void write(std::span<const std::string_view> parts);
+  /// The same, for a piece in several parts. Where it can, it only finds their place, and leaves the rest to
+  /// the function that it returns. That is not collective, may run on any thread, and may throw on this rank
+  /// alone.
+  [[nodiscard]] std::function<void()> start_writing(std::vector<std::string_view> parts);
 
   /// Says that exactly this many more bytes will come, which lets a file system take them faster.
   void expect(std::int64_t bytes);
@@ -34,7 +38,6 @@ class OrderedOutput {
   void commit();
 
  private:
-  void write_at_offsets(std::span<const std::string_view> parts);
   void write_through_root(std::span<const std::string_view> parts);
 
   const Communicator& comm_;

@@ -6,10 +6,11 @@ rankwise_library(rankwise_refine
           mesh/zones.cpp
           output/gmsh.cpp output/numbering.cpp output/printer.cpp output/svg.cpp output/triangle.cpp output/vtu.cpp
           patches/band.cpp patches/core.cpp patches/first_mesh.cpp patches/pieces.cpp patches/rounds.cpp patches/seam.cpp
+          worklist/threads.cpp
   PUBLIC rankwise_table Threads::Threads)
 rankwise_tool(refine rankwise_refine)
 
-# CGAL's own package would put its flags on every file, and bring GMP, which these predicates can do without.
+# CGAL's own package would put its flags on every file, and one file needs them.
 target_include_directories(rankwise_refine SYSTEM PRIVATE ${CGAL_INCLUDE_DIR})
 set_source_files_properties(geometry/predicates.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 target_link_libraries(rankwise_refine PRIVATE gmp)

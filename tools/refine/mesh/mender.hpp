@@ -65,6 +65,9 @@ class Mender {
   Outcome operator()(BadTriangle bad, Iteration& iteration) {
     if (!iteration.claim(bad.slot)) return Outcome::conflict;
     if (!bad.is_in(mesh_)) return Outcome::needless;
+    // Where most cavities are as large as the cell, it is no use to try them all.
+    if (wasted_ > 32 * std::size_t{room_.first_slot}) [[unlikely]]
+      return Outcome::halted;
     const Shape shape = shape_of(mesh_.points_of(bad.slot));
     const auto [first, second, third] = shape.squares;
     const Edge base = edge_of(bad.slot, first <= std::min(second, third) ? 0 : second <= third ? 1 : 2);
@@ -129,6 +132,7 @@ class Mender {
   }
 
   Outcome abort(BadTriangle bad, Cavity::Result result) {
+    if (result == Cavity::Result::at_border) wasted_ += cavity_.slots().size();
     return result == Cavity::Result::at_border ? defer(bad, cavity_.last_wall()) : Outcome::conflict;
   }
 
@@ -177,14 +181,20 @@ class Mender {
     const auto split_if_allowed = [&](Edge edge) {
       return MaySplit ? std::optional(split(bad, edge, iteration)) : std::nullopt;
     };
+    Index steps = 0;
     const Location location = walk(mesh_, point, edge_of(bad.slot, 0), [&](Edge edge) {
+      ++steps;
       const Index other = mesh_.across(edge);
       return !is_wall(other) && claim(triangle_of(other)) ? other : none;
     });
     if (location.kind != Location::inside) [[unlikely]] {
       const Index other = mesh_.across(location.edge);
       if (location.kind == Location::at_apex) return give_up(bad);
-      if (is_wall(other)) return is_segment(other) ? split_if_allowed(location.edge) : defer(bad, other);
+      if (is_segment(other)) return split_if_allowed(location.edge);
+      if (is_wall(other)) {
+        wasted_ += steps;
+        return defer(bad, other);
+      }
       if (location.kind == Location::beyond_edge) return Outcome::conflict;
     }
     const Index home = triangle_of(location.edge);
@@ -299,6 +309,7 @@ class Mender {
   bool only_splits_walls_;
   double least_square_;
   Cavity cavity_;
+  std::size_t wasted_ = 0;  ///< triangles visited on the way to a border
   std::vector<SetAside> set_aside_;
 };
 

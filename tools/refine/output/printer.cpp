@@ -1,6 +1,19 @@
 #include "refine/output/printer.hpp"
 
 namespace rankwise::refine {
+namespace {
+
+/// A step is a run of parts whose owners ascend.
+std::size_t end_of_step(std::span<const int> owners, std::size_t first, std::size_t most_each) {
+  std::size_t end = first + 1;
+  for (std::size_t taken = 1; end < owners.size() && owners[end] >= owners[end - 1]; ++end) {
+    taken = owners[end] == owners[end - 1] ? taken + 1 : 1;
+    if (taken > most_each) break;
+  }
+  return end;
+}
+
+}  // namespace
 
 Printer::Printer(const Team& team, const Input& input, const Result& result, const Listing& listing)
     : team_(team), input_(input), result_(result), numbering_(team, input, result, listing) {
@@ -19,36 +32,32 @@ Printer::Printer(const Team& team, const Input& input, const Result& result, con
   for (Index id = 0; id < result.patches.size(); ++id) patch_owners_.push_back(team.owner(id));
 }
 
-/// A step is a run of parts whose owners ascend. The calling thread writes one step while the others format
-/// the next.
+/// Each step writes what the last one formatted. A file takes one writer at a time, so half of the ranks
+/// write first and the others last.
 void Printer::print_parts(OrderedOutput& output, std::span<const int> owners,
                           const std::function<void(std::size_t, Buffer<char>&)>& format) {
   const std::size_t most_each = 4 * team_.threads - 3;
-  auto& [making, made] = texts_;
-  making.resize(most_each);
-  made.resize(most_each);
-  std::vector<std::string_view> ready;
-  for (std::size_t next = 0; next < owners.size();) {
-    const bool has_ready = next > 0;
+  std::function<void()> write = [] {};
+  for (std::size_t first = 0, end = 0; first < owners.size(); first = end) {
+    end = end_of_step(owners, first, most_each);
     std::vector<std::size_t> own;
-    std::size_t run = 0;
-    do {
-      if (owners[next] == team_.comm.rank()) own.push_back(next);
-      ++next;
-      run = next < owners.size() && owners[next] == owners[next - 1] ? run + 1 : 0;
-    } while (next < owners.size() && owners[next] >= owners[next - 1] && run < most_each);
+    for (std::size_t part = first; part < end; ++part) {
+      if (owners[part] == team_.comm.rank()) own.push_back(part);
+    }
+    std::swap(texts_, texts_in_writing_);
+    texts_.resize(most_each);
+    const std::size_t lead = team_.comm.rank() % 2 == 0 ? own.size() : 0;
     agree(team_.comm, [&] {
-      in_parallel(
-          own.size(), team_.threads, [&](std::size_t k, int) { format(own[k], making[k]); },
-          [&] {
-            if (has_ready) output.write(ready);
-          });
+      in_parallel(own.size() + 1, team_.threads, [&](std::size_t task, int) {
+        const std::size_t k = (task + lead) % (own.size() + 1);
+        k == own.size() ? write() : format(own[k], texts_[k]);
+      });
     });
-    making.swap(made);
-    ready.clear();
-    for (std::size_t k = 0; k < own.size(); ++k) ready.push_back(as_chars(made[k]));
+    std::vector<std::string_view> ready;
+    for (std::size_t k = 0; k < own.size(); ++k) ready.push_back(as_chars(texts_[k]));
+    write = output.start_writing(std::move(ready));
   }
-  output.write(ready);
+  agree(team_.comm, write);
 }
 
 void Printer::print_nodes(OrderedOutput& output,

@@ -98,7 +98,8 @@ class Printer {
   std::vector<Index> block_firsts_;
   std::vector<int> block_owners_;
   std::vector<int> patch_owners_;
-  std::array<std::vector<Buffer<char>>, 2> texts_;
+  std::vector<Buffer<char>> texts_;
+  std::vector<Buffer<char>> texts_in_writing_;
 };
 
 }  // namespace rankwise::refine

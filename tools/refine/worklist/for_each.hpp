@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <mutex>
 #include <span>
+#include <thread>
 
 #include "refine/worklist/orders.hpp"
 #include "refine/worklist/threads.hpp"
