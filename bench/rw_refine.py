@@ -21,7 +21,7 @@ SQUARE = numpy.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
 
 def find_triangle() -> str:
     prefix = harness.BIN.parent / "peers" / "triangle"
-    found = shutil.which("triangle") or shutil.which(prefix / "bin" / "triangle")
+    found = shutil.which("triangle") or shutil.which("triangle", path=prefix / "bin")
     if not found:
         subprocess.run(["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "triangle"], check=True,
                        stdout=sys.stderr)
@@ -34,7 +34,8 @@ def save(scratch: Path, rings: list[Any], points: Any = (), holes: Any = ()) -> 
         return f"{len(rows)}{header}\n" + "".join(f"{k + 1} {a!r} {b!r}\n" for k, (a, b) in enumerate(rows))
 
     firsts = numpy.cumsum([1, *map(len, rings)]).tolist()
-    segments = [(first + k, first + (k + 1) % len(ring)) for first, ring in zip(firsts, rings) for k in range(len(ring))]
+    segments = [(first + k, first + (k + 1) % len(ring))
+                for first, ring in zip(firsts, rings) for k in range(len(ring))]
     text = section(" 2 0 0", numpy.concatenate([*rings, numpy.reshape(points, (-1, 2))]).tolist())
     path = scratch / ("in.poly" if rings else "in.node")
     path.write_text(text + (section(" 0", segments) + section("", holes) if rings else ""))
@@ -89,7 +90,8 @@ OTHERS = [Case("Coastline of 8,192 segments, area 2e-6, 20 degrees",
           Case("2e5 points in clusters, 33 degrees",
                lambda scratch: save(scratch, [SQUARE], 0.01 + 0.98 * uniform(200_000) ** 3), angle=33, goal=None),
           Case("Circle of 20,000 segments", lambda scratch: save(scratch, [circle(20_000)]), goal=None),
-          Case("Grid of 1e6 points", lambda scratch: save(scratch, [], numpy.indices((1000, 1000)).T / 10), 0, goal=None),
+          Case("Grid of 1e6 points", lambda scratch: save(scratch, [], numpy.indices((1000, 1000)).T / 10),
+               angle=0, goal=None),
           Case("Coastline of 2,048 segments", lambda scratch: save(scratch, [coastline(8)]), goal=None)]
 
 
@@ -159,7 +161,8 @@ def scaling(scratch: Path) -> None:
         def total(ranks: Optional[int], threads: int) -> float:
             for old in scratch.glob("out.*"):
                 old.unlink()
-            return float(harness.stats(harness.tool("rw-refine", *job, "--threads", threads, ranks=ranks))["seconds"]["total"])
+            command = harness.tool("rw-refine", *job, "--threads", threads, ranks=ranks)
+            return float(harness.stats(command)["seconds"]["total"])
 
         times = numpy.median([[total(None, 1), total(2, 1), total(None, 2)] for _ in range(5)], axis=0)
         return [case.label, harness.seconds(times[0]),
@@ -187,15 +190,15 @@ def schedules(scratch: Path) -> None:
 
     harness.print_table("Schedules, on 250,000 points in a square",
                         ["Schedule", "Threads", "Computation", "Triangles", "Commits", "Aborts"],
-                        (row(schedule, threads) for schedule in ["cells", "stack", "queue", "random"] for threads in [1, 2]))
+                        (row(name, n) for name in ["cells", "stack", "queue", "random"] for n in [1, 2]))
 
 
 def large(scratch: Path) -> None:
     stats = harness.stats(harness.tool("rw-refine", perforated(scratch), "--max-area", 6e-9, "--format", "vtu"))
     triangles, peak = stats["counters"]["triangles"], stats["per_rank"][0]["peak_rss_bytes"]
     harness.print_table("A large mesh, as VTU to /dev/null", ["Triangles", "Time", "Peak", "Bytes each", "Goal"], [[
-        f"{triangles:,}", harness.seconds(stats["seconds"]["total"]), harness.megabytes(peak), f"{peak / triangles:.0f}",
-        "50: met" if peak <= 50 * triangles else "50: **missed**"]])
+        f"{triangles:,}", harness.seconds(stats["seconds"]["total"]), harness.megabytes(peak),
+        f"{peak / triangles:.0f}", harness.verdict("50", peak <= 50 * triangles)]])
 
 
 SECTIONS = {"goals": against_peers("On one core", [*REFINED, POINTS]), "others": against_peers("Other shapes", OTHERS),

@@ -29,7 +29,7 @@ def test_meshio_reads_the_same_mesh(tmp_path, kind, order, attribute):
     assert np.array_equal(read.points, np.c_[mesh.points, np.zeros(len(mesh.points))])
     assert np.array_equal(read.cells_dict[triangle], mesh.nodes[:, [0, 1, 2, 5, 3, 4][:3 * order]])
     assert np.array_equal(read.cells_dict[line][:, :2], mesh.lines)
-    assert np.array_equal(read.points[read.cells_dict[line]].mean(axis=1).round(9), read.points[mesh.lines].mean(axis=1).round(9))
+    assert abs(read.points[read.cells_dict[line]].mean(axis=1) - read.points[mesh.lines].mean(axis=1)).max() < 1e-15
     assert np.array_equal(read.point_data["attribute"], mesh.attributes[:, 0])
     data = read.cell_data_dict
     assert np.array_equal(data["gmsh:physical" if kind == "msh" else "marker"][line], mesh.line_markers)
@@ -47,7 +47,7 @@ def test_gmsh_reads_the_mesh(tmp_path, order):
                                        "-o", tmp_path / "theirs.msh"], text=True, stderr=subprocess.STDOUT)
         assert "Error" not in log and "Warning" not in log
         ours, theirs = (meshio.read(tmp_path / f"{name}.msh").cells_dict for name in ["ours", "theirs"])
-        assert {kind: len(cells) for kind, cells in ours.items()} == {kind: len(cells) for kind, cells in theirs.items()}
+        assert ours.keys() == theirs.keys() and all(ours[kind].shape == theirs[kind].shape for kind in ours)
 
 
 def test_the_picture_has_every_triangle(tmp_path):
@@ -55,7 +55,8 @@ def test_the_picture_has_every_triangle(tmp_path):
     mesh = refine(tmp_path, path)
     faces, lines = ElementTree.fromstring(run("rw-refine", path, "--format", "svg", ranks=2).text)
     corners = np.array("".join(face.get("d") for face in faces).replace("z", " ").replace("M", "").split(), float)
-    np.testing.assert_allclose((corners.reshape(-1, 3, 2) - [1000, 99_000]) / [98_000, -98_000], mesh.points[mesh.triangles], atol=1e-5)
+    np.testing.assert_allclose((corners.reshape(-1, 3, 2) - [1000, 99_000]) / [98_000, -98_000],
+                               mesh.points[mesh.triangles], atol=1e-5)
     assert len({face.get("fill") for face in faces}) == 2
     assert sum(line.get("d").count("M") for line in lines) == len(mesh.lines)
 
@@ -78,7 +79,8 @@ def test_points_come_in_any_form(tmp_path):
     (tmp_path / "in.poly").write_text("0 2 0 0\n0 0\n0\n")
     options = ["--min-angle", 0, "--threads", 2]
     expected = run("rw-refine", node, *options).text
-    for source in [[tmp_path / "a.npy"], [tmp_path / "a.csv", "--columns", "x,y"], [tmp_path / "in.poly", "--convex-hull"]]:
+    for source in [[tmp_path / "a.npy"], [tmp_path / "a.csv", "--columns", "x,y"],
+                   [tmp_path / "in.poly", "--convex-hull"]]:
         assert run("rw-refine", *source, *options, ranks=2).text == expected
     assert run("rw-refine", *options, stdin=gzip.compress(node.read_bytes()), ranks=3).text == expected
     assert "--columns" in run("rw-refine", tmp_path / "a.csv").error()
@@ -94,7 +96,8 @@ def test_zipped_files_go_round(tmp_path):
 @pytest.mark.parametrize("old, new, message", [
     ("4 4 1", "4 4 5", ":10: the segment's second vertex is 5; give a whole number from 1 to 4"),
     ("1 1 2", "1 0 2", ":7: the segment's first vertex is 0"), ("3 1 1", "3 1 nan", ":4: 'nan' is not"),
-    ("3 1 1", "3 0,5 1", ":4: '0,5' is not"), ("3 1 1", "3 1", ":4: there are 2 numbers"), ("3 1 1", "3 1e31 1", "limit"),
+    ("3 1 1", "3 0,5 1", ":4: '0,5' is not"), ("3 1 1", "3 1", ":4: there are 2 numbers"),
+    ("3 1 1", "3 1e31 1", "limit"),
     ("3 1 1", "7 1 1", ":4: this vertex has the number 7"), ("4 2 0 0", "4 3 0 0", ":1: the dimension is 3"),
     ("4 2 0 0", "3 2 0 0", ":5: there are 3 numbers"), ("4 2 0 0", "1e15 2 0 0", "the number of vertices"),
     ("4 0\n", "3 0\n", ":10: there are 3 numbers"), ("1\n0\n", "1\n", "ends where the number of holes"),
@@ -118,8 +121,9 @@ def test_the_first_bad_line_of_a_long_file_is_named(ranks, threads):
 
 @pytest.mark.parametrize("text, message", [
     ("0 0\n1 1\n2 2\n", "collinear"), ("0 0\n1 0\n", "fewer than three"), ("1 1\n" * 70_000, "collinear"),
-    ("0.1 0.3\n0.2 0.6\n0.3 0.9\n", "collinear"), ("1\n2\n3\n", "only one column"), ("0 0\n1e-40 0\n0 1e-40\n", "limit"),
-    ("".join(f"{k} {k}\n" for k in range(70_000)), "collinear")], ids=range(7))
+    ("0.1 0.3\n0.2 0.6\n0.3 0.9\n", "collinear"), ("1\n2\n3\n", "only one column"),
+    ("0 0\n1e-40 0\n0 1e-40\n", "limit"), ("".join(f"{k} {k}\n" for k in range(70_000)), "collinear")],
+    ids=range(7))
 def test_bad_points(text, message):
     assert message in run("rw-refine", stdin=text, ranks=2).error()
 

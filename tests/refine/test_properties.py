@@ -28,7 +28,7 @@ def star(random):
 
 def concurrent(random):
     angles = random.uniform(0, np.pi, int(random.integers(3, 12)))
-    ways = np.c_[np.cos(angles), np.sin(angles)][:, None] * (random.uniform(0.1, 0.4, (len(angles), 2, 1)) * [[1], [-1]])
+    ways = np.c_[np.cos(angles), np.sin(angles)][:, None] * random.uniform(0.1, 0.4, (len(angles), 2, 1)) * [[1], [-1]]
     return pairs((random.uniform(0.45, 0.55, 2) + ways).reshape(-1, 2))
 
 

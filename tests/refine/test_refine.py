@@ -78,7 +78,8 @@ def test_many_points_on_a_circle(tmp_path):
 
 @pytest.mark.parametrize("gap", [1e-7, 1e-10, 1e-13])
 def test_a_sliver_is_left_and_can_be_snapped(tmp_path, gap):
-    outline = Outline(np.r_[SQUARE, [[0.1, 0.5], [0.8, 0.5], [0.2, 0.5 + gap], [0.9, 0.5 + gap]]], ring(0, 4) + [(4, 5), (6, 7)])
+    outline = Outline(np.r_[SQUARE, [[0.1, 0.5], [0.8, 0.5], [0.2, 0.5 + gap], [0.9, 0.5 + gap]]],
+                      ring(0, 4) + [(4, 5), (6, 7)])
     mesh = check(tmp_path, outline, area=1, code=3)
     assert "--snap" in mesh.stderr and len(mesh.nodes) < 5000
     assert len(check(tmp_path, outline, "--snap", 2 * gap, area=1, slack=2 * gap).nodes) < 200
@@ -125,7 +126,8 @@ def test_markers(tmp_path):
 
 def test_unused_points_stay_unless_they_are_dropped(tmp_path):
     path = Outline(np.r_[[[5.0, 5]], SQUARE, [[1, 1], [0.5, 0.5]]], ring(1, 4)).save(tmp_path)
-    kept, dropped = refine(tmp_path, path, "--max-area", 0.1), refine(tmp_path, path, "--max-area", 0.1, "--drop-unused", ranks=3)
+    kept = refine(tmp_path, path, "--max-area", 0.1)
+    dropped = refine(tmp_path, path, "--max-area", 0.1, "--drop-unused", ranks=3)
     assert np.array_equal(np.delete(kept.points, [0, 5], axis=0), dropped.points)
     assert np.array_equal(kept.points[kept.triangles], dropped.points[dropped.triangles])
 

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "batchqr/batchqr.hpp"
 #include "cli/table_options.hpp"
 
@@ -40,8 +42,11 @@ void run(const Settings& settings, Context& context) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // SuiteSparseQR frees all its memory after each system, and getting it back from the kernel takes a quarter
+  // of the time.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   Settings settings;
-
   return run_tool(
       argc, argv,
       {.name = "rw-batchqr",

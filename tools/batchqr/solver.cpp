@@ -84,7 +84,7 @@ bool Solver::prefers_batch(std::int64_t count, bool is_complex) const {
   const double in_batch = batch_size * plan_.flops / (front_bytes < 24e6 ? 33 : 18);
   const double one_by_one =
       static_cast<double>(count) *
-      (plan_.flops / 60 + static_cast<double>(15 * plan_.r_entries + 500 * plan_.pattern.columns));
+      (plan_.flops / 60 + static_cast<double>(30 * plan_.r_entries + 500 * plan_.pattern.columns));
   return in_batch < one_by_one && sparse::BatchedQr::bytes_needed(plan_, is_complex) < memory_;
 }
 
@@ -135,7 +135,9 @@ void Solver::solve_some(Systems& systems) {
       is_complex ? solve_each<Value>(systems) : solve_each<double>(systems);
     }
     const bool is_square = family_.pattern.rows() == family_.pattern.columns;
-    if (!is_square || std::ranges::none_of(systems.estimates, sparse::means_doubtful)) break;
+    const auto doubtful = std::ranges::count_if(systems.estimates, sparse::means_doubtful);
+    if (!is_square || doubtful == 0) break;
+    if (sweeps == 0) job_.count("balanced_systems", doubtful);
   }
   for (std::int64_t lane = 0; lane < systems.chosen.size(); ++lane) {
     if (sparse::means_singular(systems.estimates[lane]))

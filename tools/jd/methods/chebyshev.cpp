@@ -90,8 +90,8 @@ Chebyshev::Plan Chebyshev::plan_interior(const Pairs& pairs, const Pair& slowest
 
 Chebyshev::Plan Chebyshev::plan(const Pairs& pairs, const Demand& demand) const {
   const Pair& slowest = slowest_of(pairs, demand);
-  return pairs.is_interior ? plan_interior(pairs, slowest, demand.stalls)
-                           : plan_end(pairs, slowest, worst_excess(pairs, demand));
+  return pairs.is_interior || has_been_interior_ ? plan_interior(pairs, slowest, demand.stalls)
+                                                 : plan_end(pairs, slowest, worst_excess(pairs, demand));
 }
 
 double Chebyshev::products_left(const Pairs& pairs, const Demand& demand) const {
@@ -148,6 +148,7 @@ Extension Chebyshev::extend(Pairs& pairs, const Demand& demand) {
     history_.filters_at_width = 0;
     return with_random_vectors(problem_, pairs, group);
   }
+  has_been_interior_ |= pairs.is_interior;
   ++history_.filters_at_width;
   if (!problem_.survey().has_diagonal_mass) {
     ++history_.filters;

@@ -47,6 +47,7 @@ class Chebyshev final : public Method {
   Problem& problem_;
   FilterRunner runner_;
   History history_;
+  bool has_been_interior_ = false;  ///< which stays true even if all values then come to lie above the target
 };
 
 }  // namespace rankwise::jd

@@ -155,6 +155,8 @@ Seam make_seam(const Input& input, const Settings& settings, const Tolerance& to
   std::int64_t merged = triangulation.merged;
   for (const Fringe& fringe : fringes) merged += fringe.merged;
   job.record("merged_points", merged);
+  if (merged > 0)
+    job.note(fmt::format("{}: merged {} duplicate point{}", input.name, merged, merged > 1 ? "s" : ""));
   job.record("crossings", std::int64_t{mesh.vertices.size()} - std::ssize(mesh.vertices.names));
 
   Seam seam;
