@@ -39,7 +39,7 @@ std::vector<double> invert(const Sparse& matrix, const Task& task) {
   identity.setIdentity();
   const Factor factor(matrix - task.shift * identity);
   if (factor.info() != Eigen::Success) return {};
-  return iterate({matrix.rows(), [&](auto x, auto y) { y = factor.solve(x); }}, task,
+  return iterate({matrix.rows(), [&](const auto& x, auto y) { y = factor.solve(x); }}, task,
                  Spectra::SortRule::LargestMagn);
 }
 
@@ -51,7 +51,7 @@ std::vector<double> by_spectra(const Matrix& matrix, const Task& task, const std
                                matrix.starts.data(), matrix.indices.data(), matrix.values.data());
   if (factoriser == "cholmod") return invert<Eigen::CholmodSupernodalLLT<Sparse>>(a, task);
   if (factoriser == "ldlt") return invert<Eigen::SimplicialLDLT<Sparse>>(a, task);
-  return iterate({a.rows(), [&](auto x, auto y) { y.noalias() = a.transpose() * x; }}, task,
+  return iterate({a.rows(), [&](const auto& x, auto y) { y.noalias() = a.transpose() * x; }}, task,
                  Spectra::SortRule::SmallestAlge);
 }
 

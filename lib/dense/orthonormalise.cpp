@@ -85,8 +85,9 @@ Coefficients orthonormalise_strip(VectorSpace& space, const Metric& metric,
     r = pass.r * r;
     if (std::ranges::min(pass.kept) > 0.3) return r;
     for (std::int64_t j = 0; j < strip.count; ++j) {
+      kept[j] *= pass.kept[j];
       // Rounding noise may never leave the span, as where all vectors are zero on most rows.
-      if ((kept[j] *= pass.kept[j]) > 1e-20 || pass.kept[j] > 1e-6) continue;
+      if (kept[j] > 1e-20 || pass.kept[j] > 1e-6) continue;
       space.randomise(&strip.strips[0][j]);
       for (std::int64_t k = j; k < strip.count; ++k) r(j, k) = 0;
       kept[j] = 1;

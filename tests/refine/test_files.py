@@ -83,7 +83,9 @@ def test_points_come_in_any_form(tmp_path):
                    [tmp_path / "in.poly", "--convex-hull"]]:
         assert run("rw-refine", *source, *options, ranks=2).text == expected
     assert run("rw-refine", *options, stdin=gzip.compress(node.read_bytes()), ranks=3).text == expected
-    assert "--columns" in run("rw-refine", tmp_path / "a.csv").error()
+    assert run("rw-refine", stdin="Y,z,X\n0,7,0\n0,7,2\n1,7,0\n").text == run("rw-refine", stdin="0 0\n2 0\n0 1\n").text
+    assert "--columns" in run("rw-refine", stdin="1 0 0\n2 1 0\n3 0 1\n").error()
+    assert ":2: '0 m'" in run("rw-refine", stdin="x,y,z\n0 m,0,1\n1,0,2\n0,1,3\n").error()
 
 
 def test_zipped_files_go_round(tmp_path):
@@ -135,6 +137,14 @@ def test_bad_meshes(tmp_path, rows, message):
     Outline(SQUARE).save(tmp_path)
     (tmp_path / "in.ele").write_text(f"2 3 0\n{rows}\n")
     assert message in run("rw-refine", tmp_path / "in.ele", ranks=2).error()
+
+
+def test_elements_that_overlap_and_caps_out_of_order(tmp_path):
+    Outline(np.r_[SQUARE[:3], SQUARE[:3] + [0.2, 0.1]]).save(tmp_path)
+    (tmp_path / "in.ele").write_text("2 3 0\n1 1 2 3\n2 4 5 6\n")
+    assert "overlap" in run("rw-refine", tmp_path / "in.ele").error()
+    (tmp_path / "in.area").write_text("2\n2 0.1\n1 -1\n")
+    assert "in.area:2: this cap is for triangle 2" in run("rw-refine", tmp_path / "in.ele").error()
 
 
 def test_no_side_file_replaces_an_input(tmp_path):

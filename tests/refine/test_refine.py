@@ -150,3 +150,26 @@ def test_refining_an_earlier_mesh(tmp_path, order, ranks):
 
     (tmp_path / "first.poly").unlink()
     assert 7 not in check(tmp_path, outline, path=path, area=area).line_markers
+
+
+def test_a_new_segment_may_cut_across_elements(tmp_path):
+    Outline(np.r_[SQUARE, [[0.2, 0], [0.2, 1]]]).save(tmp_path)
+    (tmp_path / "in.ele").write_text("2 3 0\n1 1 2 3\n2 1 3 4\n")
+    (tmp_path / "in.poly").write_text("0 2 0 0\n1 0\n1 5 6\n0\n")
+    assert refine(tmp_path, tmp_path / "in.ele").areas.sum() == pytest.approx(1)
+
+
+def test_snapping_keeps_holes_or_refuses(tmp_path):
+    outline = Outline(np.r_[SQUARE, circle(200, 0.2, (0.5, 0.5))], ring(0, 4) + ring(4, 200), [[0.5, 0.5]])
+    area = refine(tmp_path, outline.save(tmp_path), name="first").areas.sum()
+    for name in ["in.poly", "first.ele"]:
+        assert refine(tmp_path, tmp_path / name, "--snap", 0.02).areas.sum() == pytest.approx(area, abs=0.03)
+    assert "may close the hole at (0.5, 0.5)" in run("rw-refine", tmp_path / "in.poly", "--snap", 0.4).error()
+
+
+@pytest.mark.parametrize("has_segment", [False, True])
+def test_an_edge_beside_a_long_row_of_points(tmp_path, has_segment):
+    points = np.r_[[[-1, 0], [20_000, 0.5], [10_000, 9000]], np.c_[np.arange(20_000), np.zeros(20_000)]]
+    path = Outline(points, [(0, 1)] if has_segment else None).save(tmp_path)
+    mesh = refine(tmp_path, path, "--min-angle", 0, "--convex-hull")
+    assert mesh.areas.sum() == pytest.approx(ConvexHull(points).volume)

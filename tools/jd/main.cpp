@@ -43,7 +43,7 @@ std::vector<Option> options_for(Settings& settings) {
                                    "How many eigenvalues (default: 10)"),
       {"--target", "T", "Find those nearest to T",
        [&](const std::string& text) { settings.target = parse_real_number(text); }},
-      choice_option<double>("--which", settings.end, {{"smallest", -INFINITY}, {"largest", INFINITY}},
+      choice_option<double>("--which", settings.end, {{"smallest", -HUGE_VAL}, {"largest", INFINITY}},
                             "Find those at this end, by sign and size (default: smallest)"),
       input_option("--mass", settings.mass, "The positive definite B of Ax = lambda Bx"),
       {"--tol", "TOL", "The residual to reach, relative to |lambda| |Bx| (default: 1e-8)", store_tolerance},
@@ -78,7 +78,7 @@ void complete(Settings& settings) {
   if (strategy.block_size && strategy.kind != Strategy::Kind::batched_qr)
     throw bad_input("--block-size goes with --method batched-qr");
   require_device(settings.on_gpu);
-  settings.goal.target = settings.target.value_or(settings.end.value_or(-INFINITY));
+  settings.goal.target = settings.target.value_or(settings.end.value_or(-HUGE_VAL));
 }
 
 void run(Settings& settings, Context& context) {

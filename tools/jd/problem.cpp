@@ -59,7 +59,7 @@ void weigh_rows(const Communicator& comm, std::int64_t wanted, Survey& survey) {
 Survey take_survey(const sparse::Pencil& pencil, std::int64_t wanted) {
   const Communicator& comm = pencil.comm();
   const std::int64_t rows = pencil.rows().size();
-  Survey survey{std::vector<double>(rows), std::vector<double>(rows), INFINITY, -INFINITY, INFINITY};
+  Survey survey{std::vector<double>(rows), std::vector<double>(rows), INFINITY, -HUGE_VAL, INFINITY};
   std::vector<double> diagonal(rows);
   bool has_coupled_mass = false;
   pencil.for_each_entry([&](std::int64_t row, std::int64_t column, double a, double b) {
@@ -118,7 +118,7 @@ Problem::Problem(const Communicator& comm, sparse::PencilRows rows, bool is_comp
   if (pencil_.has_mass()) metric_ = [this](dense::VectorsView vectors) { return pencil_.times_b(vectors); };
   goal_.target = std::ldexp(scaling_.sign * goal.target, scaling_.b_exponent - scaling_.a_exponent);
   const double far_below = -1e30 * std::max(std::abs(survey_.lower), 1.0);
-  if (goal_.target <= std::max(lower_bound(), far_below)) goal_.target = -INFINITY;
+  if (goal_.target <= std::max(lower_bound(), far_below)) goal_.target = -HUGE_VAL;
 }
 
 std::int64_t Problem::room_for_vectors(double bytes) const {

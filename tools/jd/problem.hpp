@@ -14,7 +14,7 @@ namespace rankwise::jd {
 
 struct Goal {
   std::int64_t count = 10;
-  double target = -INFINITY;  ///< infinite for an end of the spectrum
+  double target = -HUGE_VAL;  ///< infinite for an end of the spectrum
   double tolerance = 1e-8;
 };
 
@@ -50,7 +50,7 @@ class Problem {
 
   /// No eigenvalue is below this, which may be minus infinity.
   double lower_bound() const {
-    return survey_.has_diagonal_mass ? survey_.lower : survey_.lower >= 0 ? 0 : -INFINITY;
+    return survey_.has_diagonal_mass ? survey_.lower : survey_.lower >= 0 ? 0 : -HUGE_VAL;
   }
 
   /// The value that is as far from the target but not below it. It orders by nearness, without the rounding

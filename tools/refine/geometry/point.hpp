@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <compare>
 #include <span>
@@ -30,6 +31,10 @@ inline Point turned(Point a) { return {-a.y, a.x}; }
 inline double area(Point a, Point b, Point c) { return cross(b - a, c - a) / 2; }
 inline Point centroid(Point a, Point b, Point c) { return a + (1.0 / 3) * ((b - a) + (c - a)); }
 
+inline Point centroid(const std::array<Point, 3>& corners) {
+  return centroid(corners[0], corners[1], corners[2]);
+}
+
 /// Of the circle through the origin, `a` and `b`.
 inline Point circumcentre(Point a, Point b) {
   return (0.5 / cross(a, b)) * turned(square(b) * a - square(a) * b);
@@ -37,7 +42,7 @@ inline Point circumcentre(Point a, Point b) {
 
 struct Box {
   Point low{INFINITY, INFINITY};
-  Point high{-INFINITY, -INFINITY};
+  Point high{-HUGE_VAL, -HUGE_VAL};
 
   void add(const Box& other) {
     low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
@@ -49,6 +54,7 @@ struct Box {
     return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
   }
 
+  Box grown(double margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
   Point size() const { return high - low; }
   double extent() const { return std::max(size().x, size().y); }
   bool is_wide() const { return size().x >= size().y; }

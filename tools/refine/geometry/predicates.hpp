@@ -24,6 +24,12 @@ inline int orientation(Point a, Point b, Point c) {
   return left > right ? 1 : -1;
 }
 
+/// For an anticlockwise triangle, with its edges.
+inline bool holds(const std::array<Point, 3>& corners, Point point) {
+  const auto [a, b, c] = corners;
+  return orientation(a, b, point) >= 0 && orientation(b, c, point) >= 0 && orientation(c, a, point) >= 0;
+}
+
 /// The way from the point that is being tested to another.
 struct Spoke {
   Point way;

@@ -81,8 +81,8 @@ void add_outline(const ElementList& elements, std::span<const Index> zones, Inpu
 }  // namespace
 
 void add_earlier_mesh(ElementList elements, std::span<const Point> points, Input& input) {
-  const std::vector<Index> zones = find_zones(elements, input.elements.table);
-  const double too_flat = 4 * Tolerance::for_box(box_of(points), 0).to_segment;
+  const std::vector<Index>& zones = input.elements.zones = find_zones(elements, input.elements.table);
+  input.elements.corners.reserve(zones.size());
   for (std::size_t k = 0; k < zones.size(); ++k) {
     auto& corners = elements.corners[k];
     const int turn = orientation(points[corners[0]], points[corners[1]], points[corners[2]]);
@@ -92,11 +92,8 @@ void add_earlier_mesh(ElementList elements, std::span<const Point> points, Input
     if (turn < 0) std::swap(corners[1], corners[2]);
     const std::array at{points[corners[0]], points[corners[1]], points[corners[2]]};
     if (!elements.caps.empty() && std::isfinite(elements.caps[k]))
-      input.elements.caps.push_back({at, elements.caps[k]});
-    // The centroid of a sliver might fall into a hole beside it.
-    if (area(at[0], at[1], at[2]) < too_flat * box_of(at).extent()) continue;
-    input.elements.seeds.push_back(centroid(at[0], at[1], at[2]));
-    input.elements.zones.push_back(zones[k]);
+      input.elements.caps.push_back({at, centroid(at), elements.caps[k]});
+    input.elements.corners.push_back(at);
   }
   add_outline(elements, zones, input);
 }

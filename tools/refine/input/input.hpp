@@ -57,10 +57,10 @@ struct ZoneTable {
   auto fields() { return std::tie(width, attributes); }
 };
 
-/// An earlier mesh, reduced to a point in each of its elements.
+/// An earlier mesh.
 struct Elements {
-  std::vector<Point> seeds;
-  std::vector<Index> zones;  ///< of each seed; zone 0 is for what no element covers
+  std::vector<std::array<Point, 3>> corners;  ///< anticlockwise
+  std::vector<Index> zones;                   ///< of each; zone 0 also serves for what no element covers
   ZoneTable table;
   std::vector<ElementCaps::Element> caps;
 };

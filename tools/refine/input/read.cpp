@@ -14,14 +14,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void read_table(const Team& team, SharedInput file, const Source& source, Input& input) {
-  MatrixReader reader(team.comm, team.job, std::move(file), source.table);
-  const std::vector<std::size_t> columns = reader.schema().choose(source.columns, {}, team.job);
-  if (columns.size() < 2) throw bad_input(input.name + ": there is only one column of numbers; give x and y");
-  if (columns.size() > 2 && source.columns.empty())
+std::vector<std::size_t> choose_columns(const Schema& schema, std::vector<std::string> named, Job& job) {
+  const auto column_called = [&](std::string_view name) {
+    return std::ranges::find_if(
+        schema.columns, [&](const ColumnInfo& column) { return equal_but_for_case(column.name, name); });
+  };
+  if (named.empty() && column_called("x") != schema.columns.end() &&
+      column_called("y") != schema.columns.end())
+    named = {column_called("x")->name, column_called("y")->name};
+  std::vector<std::size_t> columns = schema.choose(named, {}, job);
+  if (columns.size() < 2)
+    throw bad_input(schema.name + ": there is only one column of numbers; give x and y");
+  if (columns.size() > 2 && named.empty())
     throw bad_input(
         fmt::format("{}: there are {} columns of numbers; name x, y and any attributes with --columns",
-                    input.name, columns.size()));
+                    schema.name, columns.size()));
+  return columns;
+}
+
+void read_table(const Team& team, SharedInput file, const Source& source, Input& input) {
+  MatrixReader reader(team.comm, team.job, std::move(file), source.table);
+  const std::vector<std::size_t> columns = choose_columns(reader.schema(), source.columns, team.job);
   reader.select(columns);
   input.width = columns.size() - 2;
   Batch batch;

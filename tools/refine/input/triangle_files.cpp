@@ -145,6 +145,7 @@ ElementList read_elements(Cursor& rows, const Input& input) {
        --left) {
     const Row row = rows.take("a triangle");
     row.need(1 + nodes, any, nodes == 3 ? "triangle vertex vertex vertex" : "triangle and six vertices");
+    elements.numbers.push_back(row[0]);
     auto& corners = elements.corners.emplace_back();
     for (std::size_t k = 0; k < 3; ++k) corners[k] = vertex_at(row, 1 + k, input, "a vertex of the triangle");
     for (std::size_t j = 0; j < width; ++j) elements.attributes.attributes.push_back(row[1 + nodes + j]);
@@ -159,6 +160,9 @@ void read_caps(Cursor& rows, ElementList& elements) {
   while (std::ssize(elements.caps) < count) {
     const Row row = rows.take("a triangle's area");
     row.need(2, 2, "triangle area");
+    if (const double expected = elements.numbers[elements.caps.size()]; row[0] != expected)
+      row.fail(fmt::format("this cap is for triangle {} and not {}; list them as the .ele does", row[0],
+                           expected));
     elements.caps.push_back(cap_from(row[1]));
   }
   rows.finish("triangle");

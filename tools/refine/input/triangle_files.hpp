@@ -15,6 +15,7 @@ void read_outline(Cursor& rows, Input& input);
 /// An earlier mesh's triangles.
 struct ElementList {
   std::vector<std::array<Index, 3>> corners;
+  std::vector<double> numbers;
   ZoneTable attributes;
   std::vector<double> caps;  ///< empty without a .area file
 };

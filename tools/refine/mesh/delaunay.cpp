@@ -8,9 +8,9 @@ namespace rankwise::refine {
 namespace {
 
 void start_with_frame(const Box& box, const Tolerance& tolerance, Mesh& mesh) {
-  const double margin = std::max({box.extent(), 1e-9 * box.magnitude(), 4 * tolerance.to_segment, 1e-40});
-  const Point low = box.low - Point{margin, margin};
-  const Point high = box.high + Point{margin, margin};
+  // Few edges of the hull are missing from a frame so far off.
+  const auto [low, high] =
+      box.grown(1e6 * std::max({box.extent(), 1e-9 * box.magnitude(), tolerance.to_segment, 1e-40}));
   const std::array corners{low, Point{high.x, low.y}, high, Point{low.x, high.y}};
   for (Index k = 0; k < frame_corners; ++k)
     mesh.vertices.set(k, corners[k], none, 0, std::vector<double>(mesh.vertices.width));

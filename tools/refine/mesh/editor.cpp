@@ -104,20 +104,28 @@ Editor::Reach Editor::trace(Index a, Index b) {
   return {.crossed = edge};
 }
 
+/// Returns whether the edge, which may now have other ends, still crosses the line.
+bool Editor::try_to_clear(Ends line, Ends& ends) {
+  const Edge edge = find(ends[0], ends[1]);
+  const Ends other{mesh_.apex(edge), mesh_.apex(mesh_.across(edge))};
+  const auto parts = [&](Ends first, Ends second) {
+    return side(first[0], first[1], second[0]) * side(first[0], first[1], second[1]) < 0;
+  };
+  // Chance keeps flips that gain nothing from repeating for ever.
+  if (!parts(other, ends) || (parts(line, other) && random_() % 8 == 0)) return true;
+  flip(edge);
+  return parts(line, ends = other);
+}
+
 Editor::Reach Editor::force(Index a, Index b) {
   if (find(a, b) != none) return {.vertex = b};
   const Reach reach = trace(a, b);
   while (reach.crossed == none && !crossing_.empty()) {
+    // An edge that goes may free the one before it.
     std::size_t kept = 0;
-    for (Ends ends : crossing_) {
-      const Edge edge = find(ends[0], ends[1]);
-      const Ends other{mesh_.apex(edge), mesh_.apex(mesh_.across(edge))};
-      const bool is_convex = side(other[0], other[1], ends[0]) * side(other[0], other[1], ends[1]) < 0;
-      const bool would_cross = side(a, b, other[0]) * side(a, b, other[1]) < 0;
-      // Chance keeps flips that gain nothing from repeating for ever.
-      const bool flips = is_convex && (!would_cross || random_() % 8 != 0);
-      if (flips) flip(edge);
-      if (!flips || would_cross) crossing_[kept++] = flips ? other : ends;
+    for (const Ends ends : crossing_) {
+      crossing_[kept++] = ends;
+      while (kept > 0 && !try_to_clear({a, b}, crossing_[kept - 1])) --kept;
     }
     crossing_.resize(kept);
   }

@@ -46,6 +46,7 @@ class Editor {
   void note_corners(Index triangle);
   void flip(Edge edge);
   Reach trace(Index a, Index b);
+  bool try_to_clear(Ends line, Ends& ends);
 
   Mesh& mesh_;
   Buffer<Edge> leaving_;  ///< an edge from each vertex

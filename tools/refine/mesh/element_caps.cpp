@@ -7,37 +7,41 @@ namespace {
 
 constexpr std::size_t leaf_size = 4;
 
-Point centre_of(const std::array<Point, 3>& corners) { return centroid(corners[0], corners[1], corners[2]); }
-
-bool holds(const std::array<Point, 3>& corners, Point point) {
-  const auto [a, b, c] = corners;
-  return orientation(a, b, point) >= 0 && orientation(b, c, point) >= 0 && orientation(c, a, point) >= 0;
-}
-
 }  // namespace
 
 struct ElementCaps::Query {
   std::array<Point, 3> corners;
+  Point centre;
   Box box;
   double cap;
 };
 
 ElementCaps::ElementCaps(std::vector<Element> elements)
     : elements_(std::move(elements)), nodes_(elements_.size() + 2) {
-  build(1, elements_);
+  Box centres;
+  for (const Element& element : elements_) centres.add(element.centre);
+  build(1, elements_, centres);
 }
 
-void ElementCaps::build(std::size_t node, std::span<Element> elements) {
-  for (const Element& element : elements) {
-    nodes_[node].box.add(box_of(element.corners));
-    nodes_[node].least_cap = std::min(nodes_[node].least_cap, element.cap);
+void ElementCaps::build(std::size_t node, std::span<Element> elements, Box centres) {
+  const auto take_in = [&](const Box& box, double cap) {
+    nodes_[node].box.add(box);
+    nodes_[node].least_cap = std::min(nodes_[node].least_cap, cap);
+  };
+  if (elements.size() <= leaf_size) {
+    for (const Element& element : elements) take_in(box_of(element.corners), element.cap);
+    return;
   }
-  if (elements.size() <= leaf_size) return;
-  const auto axis = nodes_[node].box.is_wide() ? &Point::x : &Point::y;
-  std::ranges::nth_element(elements, elements.begin() + std::ssize(elements) / 2, {},
-                           [&](const Element& element) { return centre_of(element.corners).*axis; });
-  build(2 * node, elements.first(elements.size() / 2));
-  build(2 * node + 1, elements.subspan(elements.size() / 2));
+  const auto axis = centres.is_wide() ? &Point::x : &Point::y;
+  const auto middle = elements.begin() + std::ssize(elements) / 2;
+  std::ranges::nth_element(elements, middle, {},
+                           [=](const Element& element) { return element.centre.*axis; });
+  Box upper = centres;
+  upper.low.*axis = centres.high.*axis = middle->centre.*axis;
+  build(2 * node, {elements.begin(), middle}, centres);
+  build(2 * node + 1, {middle, elements.end()}, upper);
+  for (const std::size_t child : {2 * node, 2 * node + 1})
+    take_in(nodes_[child].box, nodes_[child].least_cap);
 }
 
 void ElementCaps::search(std::size_t node, std::span<const Element> elements, Query& query) const {
@@ -48,14 +52,15 @@ void ElementCaps::search(std::size_t node, std::span<const Element> elements, Qu
     return;
   }
   for (const Element& element : elements) {
-    if (element.cap < query.cap && (holds(element.corners, centre_of(query.corners)) ||
-                                    holds(query.corners, centre_of(element.corners))))
+    if (element.cap < query.cap &&
+        (holds(element.corners, query.centre) ||
+         (query.box.meets({element.centre, element.centre}) && holds(query.corners, element.centre))))
       query.cap = element.cap;
   }
 }
 
 double ElementCaps::cap_for(const std::array<Point, 3>& corners, double bound) const {
-  Query query{corners, box_of(corners), bound};
+  Query query{corners, centroid(corners), box_of(corners), bound};
   search(1, elements_, query);
   return query.cap;
 }

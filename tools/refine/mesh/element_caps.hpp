@@ -15,6 +15,7 @@ class ElementCaps {
  public:
   struct Element {
     std::array<Point, 3> corners;  ///< anticlockwise
+    Point centre;
     double cap;
   };
 
@@ -38,7 +39,7 @@ class ElementCaps {
 
   struct Query;
 
-  void build(std::size_t node, std::span<Element> elements);
+  void build(std::size_t node, std::span<Element> elements, Box centres);
   void search(std::size_t node, std::span<const Element> elements, Query& query) const;
 
   std::vector<Element> elements_;

@@ -73,7 +73,7 @@ class Mender {
     const Edge base = edge_of(bad.slot, first <= std::min(second, third) ? 0 : second <= third ? 1 : 2);
     const Excuse excuse = excuse_for(base);
     if (excuse != Excuse::missing || shape.shortest_square() < least_square_) [[unlikely]] {
-      if (shape.area <= quality_.cap(mesh_, bad.slot)) return give_up(bad, excuse);
+      if (shape.area <= quality_.cap(mesh_, bad.slot, shape.area)) return give_up(bad, excuse);
     } else if (const Edge edge = encroached_wall(bad.slot); edge != none) {
       return split(bad, edge, iteration);
     }
@@ -160,27 +160,17 @@ class Mender {
         dot(to_apex, to_apex - way) / std::max(2 * cross(way, to_apex), 1e-17 * square(way));
     const auto at_height = [&](double height) { return from + (0.5 * way + height * turned(way)); };
     const double height = quality_.best_height(square(way), mesh_.zone(bad.slot));
-    const Point off_centre = at_height(std::min(to_centre, height));
-    const std::optional<Outcome> outcome = try_point(bad, off_centre, large_cavity, iteration);
-    return outcome ? *outcome : try_centre(bad, at_height(to_centre), off_centre, iteration);
+    std::optional<Outcome> outcome;
+    for (bool is_off_centre = height < to_centre; !outcome; is_off_centre = false)
+      outcome = try_point(bad, at_height(is_off_centre ? height : to_centre),
+                          is_off_centre ? large_cavity : none, iteration);
+    return *outcome;
   }
 
-  /// The centre is used only if it splits no segment, as it may be far from what is wrong.
+  /// Returns nothing if the cavity has over `most` triangles.
   template <class Iteration>
-  [[gnu::noinline]] Outcome try_centre(BadTriangle bad, Point centre, Point off_centre,
-                                       Iteration& iteration) {
-    const std::optional<Outcome> outcome = try_point</*MaySplit=*/false>(bad, centre, none, iteration);
-    return outcome ? *outcome : *try_point(bad, off_centre, none, iteration);
-  }
-
-  /// Returns nothing if the cavity has over `most` triangles, or if a wall would have to be split and may
-  /// not.
-  template <bool MaySplit = true, class Iteration>
   std::optional<Outcome> try_point(BadTriangle bad, Point point, Index most, Iteration& iteration) {
     const auto claim = [&](Index slot) { return iteration.claim(slot); };
-    const auto split_if_allowed = [&](Edge edge) {
-      return MaySplit ? std::optional(split(bad, edge, iteration)) : std::nullopt;
-    };
     Index steps = 0;
     const Location location = walk(mesh_, point, edge_of(bad.slot, 0), [&](Edge edge) {
       ++steps;
@@ -190,7 +180,7 @@ class Mender {
     if (location.kind != Location::inside) [[unlikely]] {
       const Index other = mesh_.across(location.edge);
       if (location.kind == Location::at_apex) return give_up(bad);
-      if (is_segment(other)) return split_if_allowed(location.edge);
+      if (is_segment(other)) return split(bad, location.edge, iteration);
       if (is_wall(other)) {
         wasted_ += steps;
         return defer(bad, other);
@@ -206,7 +196,7 @@ class Mender {
       const Index outer = rim[k].outer;
 
       if (is_segment(outer) && quality_.encroaches(rim[k].spoke, rim[(k + 1) % rim.size()].spoke))
-        return split_if_allowed(mesh_.wall(outer).sides[outer % 2]);
+        return split(bad, mesh_.wall(outer).sides[outer % 2], iteration);
     }
     return commit(bad, point, home, iteration);
   }

@@ -54,10 +54,12 @@ class Quality {
 
   double zone_cap(Index zone) const { return coarseness_ * domain_.zone_caps[zone]; }
 
-  double cap(const Mesh& mesh, Index triangle) const {
+  /// It may give any cap from `area` up, if none is lower.
+  double cap(const Mesh& mesh, Index triangle, double area) const {
     const double own = domain_.zone_caps[mesh.zone(triangle)];
-    return coarseness_ *
-           (domain_.element_caps.empty() ? own : domain_.element_caps.cap_for(mesh.points_of(triangle), own));
+    if (domain_.element_caps.empty()) return coarseness_ * own;
+    return coarseness_ * domain_.element_caps.cap_for(mesh.points_of(triangle),
+                                                      std::min(own, 1.001 * std::abs(area) / coarseness_));
   }
 
   /// The least angle's sine is twice the area over the two longer edges.
@@ -67,7 +69,7 @@ class Quality {
   }
 
   bool is_bad(const Mesh& mesh, Index triangle, const Shape& shape) const {
-    return is_skinny(shape) || shape.area > cap(mesh, triangle);
+    return is_skinny(shape) || shape.area > cap(mesh, triangle, shape.area);
   }
 
   /// Whether a point is in a wall's diametral lens, given its spokes to the wall's ends.

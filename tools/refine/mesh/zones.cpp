@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "rankwise/error.hpp"
 #include "refine/geometry/hilbert.hpp"
+#include "refine/geometry/point_index.hpp"
 
 namespace rankwise::refine {
 namespace {
@@ -81,23 +83,84 @@ void mark_regions(const Mesh& mesh, Marker& marker, const Input& input, Zones& z
   }
 }
 
+/// Gives each face that is not outside the zone of the element that holds a point deep in it. Returns the
+/// area of those that have one.
+double mark_by_elements(Mesh& mesh, const Elements& elements, Index otherwise) {
+  constexpr Index first_face = 1U << 31;
+  std::vector<Point> deepest;
+  std::vector<double> areas;
+  for (Index start = 0; start < mesh.slots(); ++start) {
+    if (mesh.zones[start] != unmarked) continue;
+    const Index face = first_face + static_cast<Index>(areas.size());
+    double& sum = areas.emplace_back();
+    Point& point = deepest.emplace_back();
+    mesh.flood(start, [&, depth = -1.0](Index slot) mutable {
+      if (std::exchange(mesh.zones[slot], face) == face) return false;
+      const auto corners = mesh.points_of(slot);
+      const double own = std::abs(area(corners[0], corners[1], corners[2]));
+      sum += own;
+      if (const double height = own / box_of(corners).extent(); height > depth) {
+        depth = height;
+        point = centroid(corners);
+      }
+      return true;
+    });
+  }
+  const PointIndex index(deepest);
+  std::vector<Index> zones(areas.size(), otherwise);
+  double covered = 0;
+  for (std::size_t k = 0; k < elements.corners.size(); ++k) {
+    index.for_each_in(box_of(elements.corners[k]), [&](Point point, Index face) {
+      if (!holds(elements.corners[k], point)) return;
+      zones[face] = elements.zones[k];
+      covered += std::exchange(areas[face], 0);
+    });
+  }
+  for (Index& zone : mesh.zones) zone = zone != outside ? zones[zone - first_face] : outside;
+  return covered;
+}
+
+void check_overlap(const Input& input, double covered) {
+  double sum = 0;
+  for (const auto& [a, b, c] : input.elements.corners) sum += area(a, b, c);
+  if (sum > 1.00001 * covered) throw bad_input(input.name + ": some triangles overlap; give a valid mesh");
+}
+
 }  // namespace
 
-Zones mark_zones(Mesh& mesh, Editor& editor, const Input& input, bool fills_hull, Job& job) {
+void check_seeds(const Input& input, std::span<const Point> points, std::span<const Segment> segments,
+                 double snap) {
+  const std::size_t holes = input.elements.corners.empty() ? input.holes.size() : 0;
+  std::vector<Point> seeds(input.holes.data(), input.holes.data() + holes);
+  for (const Region& region : input.regions) seeds.push_back(region.seed);
+  const PointIndex index(seeds);
+  const double reach = 3 * snap;
+  for (const Segment& segment : segments) {
+    const std::array ends{points[segment.ends[0]], points[segment.ends[1]]};
+    const Point way = ends[1] - ends[0];
+    index.for_each_in(box_of(ends).grown(reach), [&](Point seed, Index k) {
+      const double share = std::clamp(dot(seed - ends[0], way) / std::max(square(way), DBL_MIN), 0.0, 1.0);
+      if (length((seed - ends[0]) - share * way) >= reach) return;
+      throw bad_input(
+          fmt::format("{}: --snap may close the {} at ({}, {}) or pass over that point; lower it, or move or "
+                      "remove the point",
+                      input.name, k < holes ? "hole" : "region", seed.x, seed.y));
+    });
+  }
+}
+
+Zones mark_zones(Mesh& mesh, Editor& editor, const Input& input, const Settings& settings, Job& job) {
   Marker marker(mesh, editor);
   const Elements& elements = input.elements;
-  if (elements.seeds.empty()) {
+  if (elements.corners.empty()) {
     const std::vector<Location> holes = marker.locate(input.holes);
     marker.note_doubts(holes, input.name, "hole", job);
     for (const Location hole : holes) marker.replace(triangle_of(hole.edge), unmarked, outside);
+    std::ranges::replace(mesh.zones, unmarked, 0);
+  } else {
+    const double covered = mark_by_elements(mesh, elements, settings.convex_hull ? 0 : outside);
+    if (settings.snap == 0) check_overlap(input, covered);
   }
-  const std::vector<Location> places = marker.locate(elements.seeds);
-  for (std::size_t k = 0; k < places.size(); ++k) {
-    if (mesh.zones[triangle_of(places[k].edge)] == unmarked)
-      marker.replace(triangle_of(places[k].edge), unmarked, elements.zones[k]);
-  }
-  std::ranges::replace(mesh.zones, unmarked, elements.seeds.empty() || fills_hull ? 0 : outside);
-
   const ZoneTable& table = elements.table;
   Zones zones{table,
               std::vector<double>(table.width > 0 ? table.attributes.size() / table.width : 1, INFINITY)};

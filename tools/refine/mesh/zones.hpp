@@ -3,6 +3,7 @@
 
 #include "job/job.hpp"
 #include "refine/input/input.hpp"
+#include "refine/settings.hpp"
 
 namespace rankwise::refine {
 
@@ -13,7 +14,12 @@ struct Zones {
   std::vector<double> caps;  ///< infinite for none
 };
 
-/// Gives each triangle its zone, or `outside`. `fills_hull` keeps what no element of an earlier mesh covers.
-Zones mark_zones(Mesh& mesh, Editor& editor, const Input& input, bool fills_hull, Job& job);
+/// Throws `bad_input` if the point of a hole or a region is so near a segment that snapping could leave it in
+/// another face.
+void check_seeds(const Input& input, std::span<const Point> points, std::span<const Segment> segments,
+                 double snap);
+
+/// Gives each triangle its zone, or `outside`.
+Zones mark_zones(Mesh& mesh, Editor& editor, const Input& input, const Settings& settings, Job& job);
 
 }  // namespace rankwise::refine

@@ -15,8 +15,7 @@ class Clearance {
       return;
     }
     for (const Line& segment : segments) {
-      if (box_of(segment).meets({box.low - Point{margin, margin}, box.high + Point{margin, margin}}))
-        mark(segment);
+      if (box_of(segment).meets(box.grown(margin))) mark(segment);
     }
   }
 

@@ -24,8 +24,9 @@ void sample_work(const Mesh& mesh, const Taken& taken, const Quality& quality, s
   for (std::size_t k = 0; k < taken.slots.size(); k += stride) {
     const auto points = mesh.points_of(taken.slots[k]);
     const Shape shape = shape_of(points);
+    const double cap = quality.cap(mesh, taken.slots[k], shape.area);
     const double by_area =
-        std::min(triangles_per_cap * shape.area / quality.cap(mesh, taken.slots[k]), least_cell_work);
+        shape.area > cap ? std::min(triangles_per_cap * shape.area / cap, least_cell_work) : 0;
     work += static_cast<double>(stride) * std::max(by_area, quality.is_skinny(shape) ? work_if_skinny : 1);
     for (; work >= work_per_sample; work -= work_per_sample)
       sample.push_back(centroid(points[0], points[1], points[2]));

@@ -86,7 +86,7 @@ double count_capped(const Mesh& mesh, const Domain& domain) {
       count += shape_of(mesh.points_of(slot)).area / domain.zone_caps[mesh.zones[slot]];
   }
   double by_elements = 0;
-  for (const auto& [corners, cap] : domain.element_caps.elements())
+  for (const auto& [corners, centre, cap] : domain.element_caps.elements())
     by_elements += shape_of(corners).area / cap;
   return std::max(count, by_elements);
 }
@@ -134,6 +134,7 @@ Seam make_seam(const Input& input, const Settings& settings, const Tolerance& to
         end = static_cast<Index>(std::ranges::lower_bound(names, end) - names.begin());
     }
   }
+  if (settings.snap > 0) check_seeds(input, points.points, segments, settings.snap);
   const std::vector<Border> borders = add_fringes(fringes, points);
   if (points.size() < 3) throw nothing_enclosed(input, settings, points);
   if (points.size() > most_points_in_patch)
@@ -148,7 +149,7 @@ Seam make_seam(const Input& input, const Settings& settings, const Tolerance& to
     segment.ends = {triangulation.places[segment.ends[0]], triangulation.places[segment.ends[1]]};
   Editor editor(mesh);
   const std::vector<std::int32_t> markers = insert_segments(mesh, editor, std::move(segments), tolerance);
-  Zones zones = mark_zones(mesh, editor, input, settings.convex_hull, job);
+  Zones zones = mark_zones(mesh, editor, input, settings, job);
   if (std::ranges::all_of(mesh.zones, [](Index zone) { return zone == outside; }))
     throw nothing_enclosed(input, settings, points);
 
