@@ -28,7 +28,8 @@ struct Request {
 Option real_option(std::string name, std::string value_name, double& target, bool (*is_allowed)(double),
                    std::string advice, std::string help) {
   const auto store = [&target, is_allowed, advice = std::move(advice)](const std::string& text) {
-    if (!is_allowed(target = parse_real_number(text))) throw bad_input(advice);
+    target = parse_real_number(text);
+    if (!is_allowed(target)) throw bad_input(advice);
   };
   return {std::move(name), std::move(value_name), std::move(help), store};
 }

@@ -19,7 +19,8 @@ template <class Step>
 inline Location walk(const Mesh& mesh, Point point, Edge edge, Step step) {
   int first = orientation(mesh.point(mesh.from(edge)), mesh.point(mesh.to(edge)), point);
   for (Edge exit = first < 0 ? edge : none;; first = 1) {
-    if (exit != none && (edge = step(exit)) == none) return {exit, Location::beyond_edge};
+    if (exit != none) edge = step(exit);
+    if (edge == none) return {exit, Location::beyond_edge};
     const Point apex = mesh.point(mesh.apex(edge));
     exit = next(edge);
     const int second = orientation(mesh.point(mesh.to(edge)), apex, point);
