@@ -88,6 +88,24 @@ def compiled_peer(*arguments: object, runs: int = 3) -> tuple[str, float]:
     return outputs[0][0], statistics.median(float(output[1]) for output in outputs)
 
 
+def gpu_race(*arguments: object) -> list[tuple[str, list[float]]]:
+    """The cases that cuda-check times, if there is a GPU. Each has our seconds and cuSOLVER's with the data resident,
+    and then with transfers."""
+    if not (BIN / "cuda-check").exists():
+        return []
+    done = subprocess.run(list(map(str, tool("cuda-check", *arguments))), stdout=subprocess.PIPE, text=True)
+    if done.returncode != 77:
+        done.check_returncode()
+    cases = (line.split(": ") for line in done.stdout.splitlines()[1:])
+    return [(label, list(map(float, re.findall(r"[\d.]+", times)))) for label, times in cases]
+
+
+def gpu_cells(times: Sequence[float]) -> list[str]:
+    ours, peer, our_whole, peer_whole = times
+    return [seconds(ours), seconds(peer), ratio(peer / ours), at_least(peer / ours, 2), seconds(our_whole),
+            ratio(peer_whole / our_whole)]
+
+
 def write_column(path: Path, values: Any) -> Path:
     path.write_text("\n".join(map(str, values.tolist())))
     return path
@@ -133,6 +151,7 @@ def print_ranks(name: str, label: str, arguments: Command, idle_arguments: Comma
 
 
 RACE_HEADER = ["Case", "Computation", "Peer", "Speed-up", "Goal", "Whole process", "Peak"]
+GPU_HEADER = ["Case", "Resident", "cuSOLVER", "Speed-up", "Goal", "With transfers", "Speed-up"]
 SCALING_HEADER = ["Job", "1 rank", "2 ranks", "Speed-up", "Goal"]
 BALANCE_HEADER = ["Job", "Busiest CPU", "Busiest memory", "Goal", "Sent at 4 / 16 / 64 ranks"]
 

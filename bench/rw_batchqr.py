@@ -1,6 +1,7 @@
 """The goals of rw-batchqr, against SuiteSparseQR with one analysis for all shifts. Both times include the analysis."""
 
 import statistics
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import sparse_matrices
 CASES = [("1138_bus", 64, 6), ("nos6", 64, 6), ("mhd4800b", 64, 6), ("plat1919", 64, 1), ("bcsstk26", 64, 1),
          ("bcsstk13", 64, 1), ("bodyy4", 64, 1), ("laplace2d:100", 64, 1), ("laplace3d:20", 64, 1),
          ("hydrogen:24", 8, 1), ("1138_bus", 1, 1), ("laplace2d:100", 1, 1), ("laplace3d:20", 1, 1)]
+GPU_CASES = ["1138_bus", "nos6", "mhd4800b", "plat1919", "bcsstk26", "nasa1824", "bcsstk13", "bodyy4", "lap2D_5pt_n100"]
 
 
 def write_job(matrix: Any, count: int, scratch: Path) -> list[object]:
@@ -52,4 +54,23 @@ def ranks(scratch: Path) -> None:
     harness.print_ranks("rw-batchqr", "laplace2d:100, 1,024 shifts", job, idle)
 
 
-SECTIONS = {"race": race, "ranks": ranks}
+def gpu(scratch: Path) -> None:
+    def rows() -> Iterator[list[str]]:
+        for name in GPU_CASES:
+            if (matrix := sparse_matrices.load(name)) is None:
+                continue
+            write_job(matrix, 32, scratch)
+            each = sparse_matrices.run_peer(scratch, matrix.shape[0], "spqr")[1] / 32
+            for count in [128, 1024]:
+                write_job(matrix, count, scratch)
+                for _, times in harness.gpu_race("sparse", scratch):
+                    speedup = count * each / times[0]
+                    yield [f"{name}, {count}", *harness.gpu_cells(times), harness.ratio(speedup),
+                           harness.at_least(speedup, 6)]
+
+    write_job(sparse_matrices.load("laplace2d:2"), 1, scratch)
+    if harness.gpu_race("sparse", scratch):
+        harness.print_table("On a GPU", [*harness.GPU_HEADER, "Resident against SPQR", "Goal"], rows())
+
+
+SECTIONS = {"race": race, "ranks": ranks, "gpu": gpu}

@@ -174,9 +174,9 @@ def scaling(scratch: Path) -> None:
 
 def balance(scratch: Path) -> None:
     (scratch / "idle").mkdir()
-    idle = [save(scratch / "idle", [SQUARE])]
+    idle, result = [save(scratch / "idle", [SQUARE])], scratch / "out.ele"
     harness.print_table("Balance on 16 oversubscribed ranks, against an even share", harness.BALANCE_HEADER, (
-        harness.balance_row(case.label, "rw-refine", [case.write(scratch), *case.options()], idle)
+        harness.balance_row(case.label, "rw-refine", [case.write(scratch), *case.options(), "-o", result], idle)
         for case in [REFINED[0], Case("Coastline of 8,192 segments, area 2e-7", OTHERS[0].write, area=2e-7)]))
 
 
@@ -194,7 +194,7 @@ def schedules(scratch: Path) -> None:
 
 
 def large(scratch: Path) -> None:
-    stats = harness.stats(harness.tool("rw-refine", perforated(scratch), "--max-area", 6e-9, "--format", "vtu"))
+    stats = harness.stats(harness.tool("rw-refine", perforated(scratch), "--max-area", 5.3e-9, "--format", "vtu"))
     triangles, peak = stats["counters"]["triangles"], stats["per_rank"][0]["peak_rss_bytes"]
     harness.print_table("A large mesh, as VTU to /dev/null", ["Triangles", "Time", "Peak", "Bytes each", "Goal"], [[
         f"{triangles:,}", harness.seconds(stats["seconds"]["total"]), harness.megabytes(peak),

@@ -86,4 +86,10 @@ def ranks(scratch: Path) -> None:
     harness.print_ranks("rw-tsqr", "1,000,000 × 128", job, ["qr", write_matrix(scratch / "b.npy", 1, 1)], goal=1.8)
 
 
-SECTIONS = {"race": race, "scalapack": race_scalapack, "process": whole_process, "ranks": ranks}
+def gpu(scratch: Path) -> None:
+    rows = [[label, *harness.gpu_cells(times)] for label, times in harness.gpu_race("dense")]
+    if rows:
+        harness.print_table("On a GPU", harness.GPU_HEADER, rows)
+
+
+SECTIONS = {"race": race, "scalapack": race_scalapack, "process": whole_process, "ranks": ranks, "gpu": gpu}

@@ -3,7 +3,8 @@
 option(RANKWISE_WERROR "Treat warnings as errors" OFF)
 
 # Fused multiply-add would make floats differ between processors.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${RANKWISE_WERROR}>:-Werror>)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;$<$<BOOL:${RANKWISE_WERROR}>:-Werror>>")
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 

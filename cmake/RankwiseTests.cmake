@@ -54,9 +54,9 @@ function(rankwise_mpi_test name)
   endforeach()
 endfunction()
 
-# rankwise_tool_test(NAME FILE)
+# rankwise_tool_test(NAME FILE [PYTEST_OPTION...])
 # A pytest file that drives the binaries, through tests/support/tools.py.
 function(rankwise_tool_test name file)
   rankwise_register_test(${name} ${RANKWISE_PYTHON} -m pytest -q -rs -p no:cacheprovider
-    ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${ARGN})
 endfunction()

@@ -50,14 +50,10 @@ inline TableFormat output_format(const Context& context, std::optional<TableForm
   return chosen.value_or(table_format_of(context.output_path));
 }
 
-/// --device. No tool can use a GPU in this build.
+/// --device, for `cuda::load_gpu`.
 inline Option device_option(bool& on_gpu) {
   return choice_option<bool>("--device", on_gpu, {{"cpu", false}, {"cuda", true}},
                              "Where to compute (default: cpu)");
-}
-
-inline void require_device(bool on_gpu) {
-  if (on_gpu) throw failure("this build cannot use a GPU; give --device cpu");
 }
 
 /// A tool's own options, followed by those for the tables that it reads and writes.

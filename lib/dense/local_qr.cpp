@@ -80,36 +80,20 @@ Matrix LocalQr::finish() {
 }
 
 void LocalQr::form_q(const Matrix& top) {
-  q_columns_ = top.columns;
   if (!triangles_) return unfold(blocks_, top, current_.values);
   triangles_->form_q(top);
   std::span<Block> rest = blocks_;
   for (const std::int64_t rows : triangle_rows_) {
     const std::size_t length = std::min<std::size_t>(chain_length_, rest.size());
-    unfold(rest.first(length), triangles_->take_rows(rows), current_.values);
+    unfold(rest.first(length), triangles_->take_rows(rows, top.columns), current_.values);
     rest = rest.subspan(length);
   }
   triangles_.reset();
 }
 
-void LocalQr::take_rows(std::int64_t count, std::span<double* const> columns) {
-  for (std::int64_t first = 0; first < count;) {
-    const Block& block = blocks_[rows_taken_ / block_rows_];
-    const std::int64_t start = rows_taken_ % block_rows_;
-    const std::int64_t rows = std::min(count - first, block.rows - start);
-    for (std::int64_t j = 0; j < q_columns_; ++j)
-      std::copy_n(block.column(j) + start, rows, columns[j] + first);
-    first += rows;
-    rows_taken_ += rows;
-  }
-}
-
-Matrix LocalQr::take_rows(std::int64_t count) {
-  Matrix rows(count, q_columns_);
-  std::vector<double*> columns;
-  for (std::int64_t j = 0; j < q_columns_; ++j) columns.push_back(rows.column(j).data());
-  take_rows(count, columns);
-  return rows;
+RowQr::Piece LocalQr::product_from(std::int64_t row) const {
+  const Block& block = blocks_[row / block_rows_];
+  return {block.values + row % block_rows_, block.rows - row % block_rows_, block.stride};
 }
 
 }  // namespace rankwise::dense

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "dense/chain.hpp"
+#include "dense/row_qr.hpp"
 #include "io/large_array.hpp"
 #include "rankwise/error.hpp"
 
@@ -12,25 +13,18 @@ namespace rankwise::dense {
 
 inline Error overflow_in_r() { return bad_input("a column's length overflows float64; rescale the matrix"); }
 
-class LocalQr {
+class LocalQr final : public RowQr {
  public:
   /// Unless it `keeps_q`, memory does not grow with the rows.
   LocalQr(std::int64_t columns, bool keeps_q);
 
   /// Throws `bad_input` for a value that is not finite, which can only have come from an overflow.
-  void add_rows(const Columns& columns, std::int64_t count);
-
-  /// R, with as many rows as there were if they are fewer than the columns. The diagonal has either sign.
-  Matrix finish();
-
-  /// After `finish`, computes Q times `top`, which has at most as many columns as R.
-  void form_q(const Matrix& top);
-
-  /// The next rows of that product, in the order in which rows were added.
-  void take_rows(std::int64_t count, std::span<double* const> columns);
-  Matrix take_rows(std::int64_t count);
+  void add_rows(const Columns& columns, std::int64_t count) override;
+  Matrix finish() override;
+  void form_q(const Matrix& top) override;
 
  private:
+  Piece product_from(std::int64_t row) const override;
   double* allocate_block();
   void fold_block();
   void end_chain();
@@ -51,8 +45,6 @@ class LocalQr {
 
   std::vector<Block> blocks_;
   std::vector<std::int64_t> triangle_rows_;  ///< of each chain that has ended
-  std::int64_t q_columns_ = 0;
-  std::int64_t rows_taken_ = 0;
 };
 
 }  // namespace rankwise::dense

@@ -21,12 +21,15 @@ void negate_rows(Matrix& matrix, std::span<const std::int64_t> rows) {
 
 }  // namespace
 
-Tsqr::Tsqr(const Communicator& comm, std::int64_t columns, bool keeps_q)
-    : comm_(comm), columns_(columns), keeps_q_(keeps_q), own_(columns, keeps_q) {}
+Tsqr::Tsqr(const Communicator& comm, std::int64_t columns, bool keeps_q, std::unique_ptr<RowQr> own)
+    : comm_(comm),
+      columns_(columns),
+      keeps_q_(keeps_q),
+      own_(own ? std::move(own) : std::make_unique<LocalQr>(columns, keeps_q)) {}
 
 Matrix Tsqr::finish() {
   const int rank = comm_.rank();
-  Matrix r = agree(comm_, [&] { return own_.finish(); });
+  Matrix r = agree(comm_, [&] { return own_->finish(); });
   for (std::int64_t distance = 1; distance < comm_.size(); distance *= 2) {
     const auto partner = static_cast<int>(rank + distance);
     if (rank % (2 * distance) == distance) send(comm_, parent_of(rank), r);
@@ -60,10 +63,10 @@ void Tsqr::form_q(Matrix top) {
   for (; !merges_.empty(); merges_.pop_back()) {
     Merge& merge = merges_.back();
     merge.qr.form_q(top);
-    top = merge.qr.take_rows(merge.own_rows);
-    send(comm_, merge.partner, merge.qr.take_rows(merge.partner_rows));
+    top = merge.qr.take_rows(merge.own_rows, top.columns);
+    send(comm_, merge.partner, merge.qr.take_rows(merge.partner_rows, top.columns));
   }
-  agree(comm_, [&] { own_.form_q(top); });
+  agree(comm_, [&] { own_->form_q(top); });
 }
 
 }  // namespace rankwise::dense

@@ -13,10 +13,11 @@ namespace rankwise::dense {
 
 class Tsqr {
  public:
-  Tsqr(const Communicator& comm, std::int64_t columns, bool keeps_q);
+  /// Unless `own` is given, this rank's rows go to a `LocalQr`.
+  Tsqr(const Communicator& comm, std::int64_t columns, bool keeps_q, std::unique_ptr<RowQr> own = nullptr);
 
   /// Takes this rank's rows, which are finite, and later gives its rows of the product from `form_q`.
-  LocalQr& own() { return own_; }
+  RowQr& own() { return *own_; }
 
   /// Collective. R on every rank, with no negative number on its diagonal. Throws `bad_input` if it
   /// overflows.
@@ -36,7 +37,7 @@ class Tsqr {
   const Communicator& comm_;
   std::int64_t columns_;
   bool keeps_q_;
-  LocalQr own_;
+  std::unique_ptr<RowQr> own_;
   std::vector<Merge> merges_;
   std::vector<std::int64_t> negated_rows_;
 };

@@ -29,17 +29,18 @@ double shared_memory() {
   return least;
 }
 
-int ranks_on_node(const Communicator& comm) {
-  if (comm.size() == 1) return 1;
+}  // namespace
+
+PlaceOnNode place_on_node(const Communicator& comm) {
+  PlaceOnNode place;
+  if (comm.size() == 1) return place;
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(comm.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 1;
-  MPI_Comm_size(node, &ranks);
+  MPI_Comm_rank(node, &place.rank);
+  MPI_Comm_size(node, &place.ranks);
   MPI_Comm_free(&node);
-  return ranks;
+  return place;
 }
-
-}  // namespace
 
 Memory find_memory(const Communicator& comm) {
   rlimit limit{};
@@ -48,7 +49,7 @@ Memory find_memory(const Communicator& comm) {
   static const double shared = shared_memory();
   barrier(comm);
   return {std::ranges::min(all_gather(comm, std::min(own, shared))),
-          std::ranges::min(all_gather(comm, std::min(own, shared / ranks_on_node(comm))))};
+          std::ranges::min(all_gather(comm, std::min(own, shared / place_on_node(comm).ranks)))};
 }
 
 }  // namespace rankwise

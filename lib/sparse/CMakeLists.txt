@@ -4,7 +4,7 @@ rankwise_library(rankwise_sparse
   PRIVATE rankwise_vectors SuiteSparse::SuiteSparse)
 
 rankwise_library(rankwise_sparse_qr
-  SOURCES batched_qr.cpp qr_plan.cpp spqr.cpp
+  SOURCES batched_qr.cpp qr_levels.cpp qr_plan.cpp spqr.cpp
   PUBLIC rankwise_sparse
   PRIVATE rankwise_vectors SuiteSparse::SuiteSparse)
 

@@ -102,8 +102,7 @@ class Planner {
   }
 
   void reserve_room(Front& front) {
-    const std::span<const FrontColumn> columns = columns_of(front);
-    const Index leftovers = columns.back().height - front.pivots;
+    const Index leftovers = columns_of(front).back().height - front.pivots;
     front.first_leftover = std::ssize(plan_.rows_in_parent);
     plan_.rows_in_parent.resize(front.first_leftover + leftovers);
 
@@ -111,12 +110,10 @@ class Planner {
       stack_top_ = plan_.fronts[child].on_stack;
     front.on_stack = stack_top_;
     front.in_r = r_top_;
-    for (const FrontColumn& column : columns) {
-      stack_top_ += std::max(column.height - front.pivots, 0);
-      r_top_ += std::min(column.height, front.pivots);
-    }
-    stack_top_ += std::int64_t{leftovers} * plan_.sides;
-    plan_.r_entries += r_top_ - front.in_r;
+    const FrontOutput output = plan_.output_of(front);
+    stack_top_ += output.to_stack;
+    r_top_ += output.to_r;
+    plan_.r_entries += output.to_r;
     plan_.front_size = std::max(plan_.front_size, std::int64_t{front.rows} * (front.columns + plan_.sides));
     plan_.stack_size = std::max(plan_.stack_size, stack_top_);
     plan_.r_size = std::max(plan_.r_size, r_top_);
@@ -136,9 +133,26 @@ class Planner {
 }  // namespace
 
 QrPlan::QrPlan(const Pattern& matrix, const Supernodes& supernodes, int right_sides)
-    : pattern(matrix), sides(right_sides), order(supernodes.order) {
+    : pattern(matrix),
+      sides(right_sides),
+      by_column(
+          group_items(matrix.columns, matrix.entries(), [&](Index entry) { return matrix.indices[entry]; })),
+      entry_rows(matrix.entries()),
+      order(supernodes.order) {
+  for (Index row = 0; row < matrix.rows(); ++row)
+    std::fill_n(entry_rows.begin() + matrix.starts[row], matrix.row(row).size(), row);
   Planner planner(*this, supernodes);
   for (Index front = 0; front < supernodes.count() && !is_singular; ++front) planner.plan_front(front);
+}
+
+FrontOutput QrPlan::output_of(const Front& front) const {
+  const auto own = std::span(columns).subspan(front.first_column, front.columns);
+  FrontOutput output{0, std::int64_t{own.back().height - front.pivots} * sides};
+  for (const FrontColumn& column : own) {
+    output.to_r += std::min(column.height, front.pivots);
+    output.to_stack += std::max(column.height - front.pivots, 0);
+  }
+  return output;
 }
 
 }  // namespace rankwise::sparse

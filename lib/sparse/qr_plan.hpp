@@ -36,12 +36,22 @@ struct Placement {
   Index column;
 };
 
+/// How many numbers a front sends on.
+struct FrontOutput {
+  std::int64_t to_r = 0;
+  std::int64_t to_stack = 0;
+};
+
 struct QrPlan {
   /// It keeps the `pattern`, which has no more columns than rows.
   QrPlan(const Pattern& matrix, const Supernodes& supernodes, int right_sides);
 
+  FrontOutput output_of(const Front& front) const;
+
   const Pattern& pattern;
   int sides;
+  Pattern by_column;  ///< row j lists the entries of column j
+  std::vector<Index> entry_rows;
   std::vector<Index> order;
   std::vector<Front> fronts;
   std::vector<FrontColumn> columns;

@@ -6,71 +6,117 @@
 // fabs, fmax, plus_product, minus_product and if_above (see dense/line-inl.hpp), and the function qualifier
 // RANKWISE_INLINE.
 
-/// An `Array` acts as a pointer to `Scalar`, which is `Real` or `Complex`.
-template <class Scalar, class Array = Scalar*>
+/// The workers that share a system. On a processor there is one.
+struct Alone {
+  static constexpr bool is_alone = true;
+  static constexpr int rows_at_once = 1;  ///< are read before any is written, which hides slow memory
+
+  static RANKWISE_INLINE int rank() { return 0; }
+  static RANKWISE_INLINE int size() { return 1; }
+  static RANKWISE_INLINE void wait_for_all() {}
+
+  template <class Array>
+  static RANKWISE_INLINE Array column(Array front, std::int64_t rows, std::int64_t /*columns*/,
+                                      std::int64_t j) {
+    return front + j * rows;
+  }
+};
+
+/// An `Array` acts as a pointer to `Scalar`, which is `Real` or `Complex`. All of a `Team` make each call.
+template <class Scalar, class Array = Scalar*, class Team = Alone>
 class QrSystem {
  public:
   RANKWISE_INLINE QrSystem(const QrView& plan, const QrArrays<Array>& arrays) : plan_(plan), at_(arrays) {}
 
-  /// Finds the units of a square system's unknowns, which one pass over rows and columns cannot (Sinkhorn and
-  /// Knopp, "Concerning nonnegative matrices and doubly stochastic matrices", 1967). It converges slowly.
-  RANKWISE_INLINE void balance(int sweeps) {
-    const Array sums = at_.solutions;
-    for (std::int64_t j = 0; j < plan_.columns; ++j) at_.column_scales[j] = Scalar(Real(1));
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-      for (std::int64_t j = 0; j < plan_.columns; ++j) sums[j] = zero();
-      for (std::int64_t row = 0; row < plan_.rows; ++row) {
-        Real sum(0);
-        for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k) sum = sum + scaled_size(k);
-        const Real factor = scale_for(sum);
-        for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k)
-          sums[plan_.indices[k]] = sums[plan_.indices[k]] + Scalar(scaled_size(k) * factor);
-      }
-      for (std::int64_t j = 0; j < plan_.columns; ++j)
-        at_.column_scales[j] = at_.column_scales[j] * scale_for(real_part(sums[j]));
-    }
-    if (sweeps > 0) scale_columns(at_.column_scales);
-  }
-
   /// Brings the largest entry of each column to 1, and first that of each row, unless that would change a
   /// least-squares problem. The scales are stored as scalars.
   RANKWISE_INLINE void scale(int sweeps) {
-    balance(sweeps);
+    for (std::int64_t j = Team::rank(); j < plan_.columns; j += Team::size())
+      at_.column_scales[j] = Scalar(Real(1));
+    Team::wait_for_all();
+    for (int sweep = 0; sweep < sweeps; ++sweep) balance();
+    if (sweeps > 0) scale_columns(at_.column_scales);
+    for (std::int64_t row = Team::rank(); plan_.rows == plan_.columns && row < plan_.rows;
+         row += Team::size())
+      scale_row(row);
+    Team::wait_for_all();
     const Array factors = at_.solutions;
-    for (std::int64_t j = 0; j < plan_.columns; ++j) factors[j] = zero();
-    for (std::int64_t row = 0; row < plan_.rows; ++row) {
-      if (plan_.rows == plan_.columns) scale_row(row);
-      for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k) {
-        Scalar& largest = factors[plan_.indices[k]];
-        largest = Scalar(fmax(real_part(largest), largest_part(at_.values[k])));
-      }
-    }
-    for (std::int64_t j = 0; j < plan_.columns; ++j) {
-      factors[j] = Scalar(scale_for(real_part(factors[j])));
+    for (std::int64_t j = Team::rank(); j < plan_.columns; j += Team::size()) {
+      Real largest(0);
+      for (std::int64_t k = plan_.column_starts[j]; k < plan_.column_starts[j + 1]; ++k)
+        largest = fmax(largest, largest_part(at_.values[plan_.column_entries[k]]));
+      factors[j] = Scalar(scale_for(largest));
       at_.column_scales[j] = at_.column_scales[j] * real_part(factors[j]);
     }
+    Team::wait_for_all();
     scale_columns(factors);
   }
 
-  /// After `scale`. Returns an estimate of the square of the norm of R's inverse, which may be infinite or
-  /// NaN.
-  RANKWISE_INLINE Real solve() {
-    Real estimate(0);
-    for (std::int64_t index = 0, tree = 0; index < plan_.front_count; ++index) {
-      const Front& front = plan_.fronts[index];
-      assemble(front);
-      factor(front);
-      store(front);
-      if (front.pivots < front.columns) continue;
-      for (std::int64_t k = index; k >= tree; --k) estimate = estimate + substitute(plan_.fronts[k]);
-      tree = index + 1;
+  /// After `scale`, and after the front's children.
+  RANKWISE_INLINE void eliminate(const Front& front) {
+    assemble(front);
+    if constexpr (Team::is_alone) {
+      factor_by_groups(front);
+    } else {
+      factor_by_columns(front);
     }
-    for (std::int64_t first = 0; first < plan_.sides * plan_.columns; first += plan_.columns) {
-      for (std::int64_t j = 0; j < plan_.columns; ++j)
+    store(front);
+  }
+
+  /// Solves the front's rows of R, after those of its parent. One more right-hand side has entries of length
+  /// 1 that are chosen to make the solution grow (Cline, Moler, Stewart and Wilkinson, "An estimate for the
+  /// condition number of a matrix", 1979).
+  RANKWISE_INLINE void substitute(const Front& front) {
+    const FrontColumn* columns = columns_of(front);
+    const std::int64_t pivots = front.pivots;
+    const Array r = at_.r + front.in_r;
+    for (int side = 0; side <= plan_.sides; ++side) {
+      const bool is_probe = side == plan_.sides;
+      const Array all = at_.unknowns + side * plan_.columns;
+      const Array own = all + columns[0].column;
+      for (std::int64_t i = Team::rank(); i < pivots; i += Team::size()) {
+        Scalar sum = is_probe ? zero() : own[i];
+        for (std::int64_t j = pivots, k = pivots * (pivots + 1) / 2 + i; j < front.columns; ++j, k += pivots)
+          sum = minus_product(sum, r[k], all[columns[j].column]);
+        own[i] = sum;
+      }
+      Team::wait_for_all();
+      for (std::int64_t j = pivots - 1; j >= 0; --j) {
+        const Array above = r + j * (j + 1) / 2;
+        const Scalar x = (is_probe ? own[j] + with_unit_length(own[j]) : own[j]) / above[j];
+        for (std::int64_t i = Team::rank(); i < j; i += Team::size())
+          own[i] = minus_product(own[i], above[i], x);
+        Team::wait_for_all();
+        if (Team::rank() == 0) own[j] = x;
+      }
+    }
+  }
+
+  /// Writes the solutions, after all fronts. The first worker gets an estimate of the square of the norm of
+  /// R's inverse, which may be infinite or NaN.
+  RANKWISE_INLINE Real finish() {
+    const std::int64_t probe = plan_.sides * plan_.columns;
+    for (std::int64_t first = 0; first < probe; first += plan_.columns) {
+      for (std::int64_t j = Team::rank(); j < plan_.columns; j += Team::size())
         at_.solutions[first + plan_.order[j]] =
             at_.unknowns[first + j] * real_part(at_.column_scales[plan_.order[j]]);
     }
+    Real estimate(0);
+    for (std::int64_t j = 0; Team::rank() == 0 && j < plan_.columns; ++j)
+      estimate = plus_square(estimate, at_.unknowns[probe + j]);
     return estimate;
+  }
+
+  /// All that follows `scale`, for a worker alone, one tree of fronts after another.
+  RANKWISE_INLINE Real solve() {
+    for (std::int64_t index = 0, tree = 0; index < plan_.front_count; ++index) {
+      const Front& front = plan_.fronts[index];
+      eliminate(front);
+      if (front.pivots < front.columns) continue;
+      for (std::int64_t k = index; k >= tree; --k) substitute(plan_.fronts[k]);
+      tree = index + 1;
+    }
+    return finish();
   }
 
  private:
@@ -86,7 +132,7 @@ class QrSystem {
     return plan_.front_columns + front.first_column;
   }
   RANKWISE_INLINE Array column(const Front& front, std::int64_t j) const {
-    return at_.front + j * front.rows;
+    return Team::column(at_.front, front.rows, front.columns + plan_.sides, j);
   }
 
   /// The rows of the trapezoid in a column or a right-hand side.
@@ -98,9 +144,31 @@ class QrSystem {
     return largest_part(at_.values[k]) * real_part(at_.column_scales[plan_.indices[k]]);
   }
 
+  /// One sweep towards the units of a square system's unknowns, which one pass over rows and columns cannot
+  /// find (Sinkhorn and Knopp, "Concerning nonnegative matrices and doubly stochastic matrices", 1967).
+  RANKWISE_INLINE void balance() {
+    const Array row_scales = at_.solutions;
+    for (std::int64_t row = Team::rank(); row < plan_.rows; row += Team::size()) {
+      Real sum(0);
+      for (std::int64_t k = plan_.starts[row]; k < plan_.starts[row + 1]; ++k) sum = sum + scaled_size(k);
+      row_scales[row] = Scalar(scale_for(sum));
+    }
+    Team::wait_for_all();
+    for (std::int64_t j = Team::rank(); j < plan_.columns; j += Team::size()) {
+      Real sum(0);
+      for (std::int64_t k = plan_.column_starts[j]; k < plan_.column_starts[j + 1]; ++k) {
+        const Index entry = plan_.column_entries[k];
+        sum = plus_product(sum, scaled_size(entry), real_part(row_scales[plan_.entry_rows[entry]]));
+      }
+      at_.column_scales[j] = at_.column_scales[j] * scale_for(sum);
+    }
+    Team::wait_for_all();
+  }
+
   RANKWISE_INLINE void scale_columns(Array factors) {
-    for (std::int64_t k = 0; k < plan_.starts[plan_.rows]; ++k)
+    for (std::int64_t k = Team::rank(), end = plan_.starts[plan_.rows]; k < end; k += Team::size())
       at_.values[k] = at_.values[k] * real_part(factors[plan_.indices[k]]);
+    Team::wait_for_all();
   }
 
   RANKWISE_INLINE void scale_row(std::int64_t row) {
@@ -115,21 +183,23 @@ class QrSystem {
   }
 
   RANKWISE_INLINE void assemble(const Front& front) {
-    for (Index j = 0; j < front.columns + plan_.sides; ++j) {
+    for (Index j = Team::rank(); j < front.columns + plan_.sides; j += Team::size()) {
       const Index stair = j < front.columns ? columns_of(front)[j].stair : front.rows;
       for (Index i = 0; i < stair; ++i) column(front, j)[i] = zero();
     }
-    for (std::int64_t k = front.entries.begin; k < front.entries.end; ++k) {
+    Team::wait_for_all();
+    for (std::int64_t k = front.entries.begin + Team::rank(); k < front.entries.end; k += Team::size()) {
       const Placement entry = plan_.entries[k];
       column(front, entry.column)[entry.row] = at_.values[entry.source];
     }
-    for (std::int64_t k = front.own_rows.begin; k < front.own_rows.end; ++k) {
+    for (std::int64_t k = front.own_rows.begin + Team::rank(); k < front.own_rows.end; k += Team::size()) {
       const Placement own = plan_.own_rows[k];
       for (int side = 0; side < plan_.sides; ++side)
         column(front, own.column + side)[own.row] = at_.sides[side * plan_.rows + own.source];
     }
     for (Index child = front.last_child; child >= 0; child = plan_.fronts[child].elder_sibling)
       take_leftovers(plan_.fronts[child], front);
+    Team::wait_for_all();
   }
 
   RANKWISE_INLINE void take_leftovers(const Front& child, const Front& front) {
@@ -139,7 +209,7 @@ class QrSystem {
       const Array to = column(
           front, j < child.columns ? columns_of(child)[j].in_parent : front.columns + j - child.columns);
       const Index count = height(child, j) - child.pivots;
-      for (Index i = 0; i < count; ++i) to[rows[i]] = from[i];
+      for (Index i = Team::rank(); i < count; i += Team::size()) to[rows[i]] = from[i];
       from = from + count;
     }
   }
@@ -180,16 +250,29 @@ class QrSystem {
         for (int c = 0; c < Count; ++c) sums[c] = plus_conjugate_product(sums[c], v[i], targets[c][i]);
       }
       for (int c = 0; c < Count; ++c) sums[c] = sums[c] * real_part(at_.reflectors[2 * j + 1]);
-      for (std::int64_t i = rows.begin; i < rows.end; ++i) {
-        const Scalar part = v[i];
-        for (int c = 0; c < Count; ++c) targets[c][i] = minus_product(targets[c][i], part, sums[c]);
-      }
+      std::int64_t i = rows.begin;
+      for (; i + Team::rows_at_once <= rows.end; i += Team::rows_at_once)
+        subtract<Team::rows_at_once>(v, sums, targets, i);
+      for (; i < rows.end; ++i) subtract<1>(v, sums, targets, i);
+    }
+  }
+
+  template <int Rows, int Count>
+  static RANKWISE_INLINE void subtract(Array v, const Scalar (&weights)[Count], const Array (&targets)[Count],
+                                       std::int64_t first) {
+    Scalar results[Rows][Count];
+    for (int i = 0; i < Rows; ++i) {
+      for (int c = 0; c < Count; ++c)
+        results[i][c] = minus_product(targets[c][first + i], v[first + i], weights[c]);
+    }
+    for (int i = 0; i < Rows; ++i) {
+      for (int c = 0; c < Count; ++c) targets[c][first + i] = results[i][c];
     }
   }
 
   /// Left-looking, a group of columns at a time. The first group is the short one, as no reflector comes
   /// before it.
-  RANKWISE_INLINE void factor(const Front& front) {
+  RANKWISE_INLINE void factor_by_groups(const Front& front) {
     const Index width = front.columns + plan_.sides;
     for (Index first = 0, last = (width - 1) % group + 1; first < width; first = last, last += group) {
       if (first > 0) reflect<group>(front, 0, first, first);
@@ -200,51 +283,37 @@ class QrSystem {
     }
   }
 
+  /// Right-looking, so that the workers have a column each. The same numbers come out.
+  RANKWISE_INLINE void factor_by_columns(const Front& front) {
+    for (Index j = 0; j < front.columns; ++j) {
+      if (reach(front, j).empty()) continue;
+      if (Team::rank() == 0) make_reflector(front, j);
+      Team::wait_for_all();
+      for (Index target = j + 1 + Team::rank(); target < front.columns + plan_.sides; target += Team::size())
+        reflect<1>(front, j, j + 1, target);
+      Team::wait_for_all();
+    }
+  }
+
   /// Sends the leading rows to R and to the unknowns, and the others to the stack.
   RANKWISE_INLINE void store(const Front& front) {
+    for (Index j = Team::rank(); j < front.columns; j += Team::size()) {
+      if (reach(front, j).end > 0) column(front, j)[height(front, j) - 1] = at_.reflectors[2 * j];
+    }
+    Team::wait_for_all();
     Array r = at_.r + front.in_r;
     Array stack = at_.stack + front.on_stack;
     const Array unknowns = at_.unknowns + columns_of(front)[0].column;
     for (Index j = 0; j < front.columns + plan_.sides; ++j) {
       const Array from = column(front, j);
       const Index rows = height(front, j);
-      if (j < front.columns && reach(front, j).end > 0) from[rows - 1] = at_.reflectors[2 * j];
       const Index leading = rows < front.pivots ? rows : front.pivots;
       const Array to = j < front.columns ? r : unknowns + (j - front.columns) * plan_.columns;
-      for (Index i = 0; i < leading; ++i) to[i] = from[i];
-      for (Index i = leading; i < rows; ++i) stack[i - leading] = from[i];
+      for (Index i = Team::rank(); i < leading; i += Team::size()) to[i] = from[i];
+      for (Index i = leading + Team::rank(); i < rows; i += Team::size()) stack[i - leading] = from[i];
       r = r + leading;
       stack = stack + (rows - leading);
     }
-  }
-
-  /// Solves the front's rows of R. One more right-hand side has entries of length 1 that are chosen to make
-  /// the solution grow (Cline, Moler, Stewart and Wilkinson, "An estimate for the condition number of a
-  /// matrix", 1979). Returns the sum of that solution's squares.
-  RANKWISE_INLINE Real substitute(const Front& front) {
-    const FrontColumn* columns = columns_of(front);
-    const std::int64_t pivots = front.pivots;
-    Real squares(0);
-    for (int side = 0; side <= plan_.sides; ++side) {
-      const bool is_probe = side == plan_.sides;
-      const Array all = at_.unknowns + side * plan_.columns;
-      const Array own = all + columns[0].column;
-      for (std::int64_t i = 0; is_probe && i < pivots; ++i) own[i] = zero();
-      const Array r = at_.r + front.in_r;
-      for (std::int64_t i = 0; i < pivots; ++i) {
-        Scalar sum = own[i];
-        for (std::int64_t j = pivots, k = pivots * (pivots + 1) / 2 + i; j < front.columns; ++j, k += pivots)
-          sum = minus_product(sum, r[k], all[columns[j].column]);
-        own[i] = sum;
-      }
-      for (std::int64_t j = pivots - 1; j >= 0; --j) {
-        const Array above = r + j * (j + 1) / 2;
-        const Scalar x = own[j] = (is_probe ? own[j] + with_unit_length(own[j]) : own[j]) / above[j];
-        for (std::int64_t i = 0; i < j; ++i) own[i] = minus_product(own[i], above[i], x);
-        if (is_probe) squares = plus_square(squares, x);
-      }
-    }
-    return squares;
   }
 
   QrView plan_;

@@ -12,6 +12,9 @@ struct QrView {
   int sides;
   const std::int64_t* starts;
   const Index* indices;
+  const std::int64_t* column_starts;
+  const Index* column_entries;
+  const Index* entry_rows;
   const Index* order;
   const Front* fronts;
   const FrontColumn* front_columns;
@@ -20,11 +23,21 @@ struct QrView {
   const Placement* own_rows;
 };
 
+/// `place` gives the address of each of the plan's vectors.
+template <class Place>
+QrView view_of(const QrPlan& plan, Place place) {
+  return {plan.pattern.rows(),          plan.pattern.columns,
+          std::ssize(plan.fronts),      plan.sides,
+          place(plan.pattern.starts),   place(plan.pattern.indices),
+          place(plan.by_column.starts), place(plan.by_column.indices),
+          place(plan.entry_rows),       place(plan.order),
+          place(plan.fronts),           place(plan.columns),
+          place(plan.rows_in_parent),   place(plan.entries),
+          place(plan.own_rows)};
+}
+
 inline QrView view_of(const QrPlan& plan) {
-  return {
-      plan.pattern.rows(),        plan.pattern.columns,        std::ssize(plan.fronts), plan.sides,
-      plan.pattern.starts.data(), plan.pattern.indices.data(), plan.order.data(),       plan.fronts.data(),
-      plan.columns.data(),        plan.rows_in_parent.data(),  plan.entries.data(),     plan.own_rows.data()};
+  return view_of(plan, [](const auto& vector) { return vector.data(); });
 }
 
 /// The numbers of one system, each an `Array` of the scalar type. A vector of several `sides` holds one after
@@ -42,14 +55,14 @@ struct QrArrays {
   Array r;
 
   template <class Convert>
-  auto map(Convert convert) {
+  constexpr auto map(Convert convert) {
     return QrArrays<decltype(convert(r))>{convert(values),     convert(sides),         convert(solutions),
                                           convert(unknowns),   convert(column_scales), convert(front),
                                           convert(reflectors), convert(stack),         convert(r)};
   }
 };
 
-/// Whether what `QrSystem::solve` returns means that rounding errors may be as large as the solution.
+/// Whether what `QrSystem::finish` returns means that rounding errors may be as large as the solution.
 inline bool means_singular(double estimate) { return !(estimate < 1e29); }
 
 /// Whether it means that half the digits may be lost. A square system is then worth `balancing_sweeps`.

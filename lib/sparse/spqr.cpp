@@ -37,7 +37,7 @@ auto ordered_matrix(Cholmod& cholmod, const QrPlan& plan, const std::vector<T>& 
                      cholmod_l_free_sparse);
 }
 
-/// Solves with R in place, and returns the same estimate as `QrSystem::solve`. A column's diagonal entry is
+/// Solves with R in place, and returns the same estimate as `QrSystem::finish`. A column's diagonal entry is
 /// its last.
 template <class T>
 double substitute(const cholmod_sparse& r, T* unknowns) {

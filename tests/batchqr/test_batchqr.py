@@ -6,7 +6,7 @@ import pytest
 import scipy.io
 import scipy.sparse as sp
 from matrices import finite_elements, grid, hermitian, laplacian, save, scattered
-from tools import RANK_COUNTS, corpus, lines, run
+from tools import ON_GPU, RANK_COUNTS, corpus, lines, run
 
 RANDOM = np.random.default_rng(3)
 
@@ -71,7 +71,7 @@ def test_values_follow_the_files_order_and_symmetry(tmp_path, symmetry, mirror, 
 def test_heavy_fill_goes_to_spqr(tmp_path, is_complex):
     a, side = laplacian(grid(14, 14, 14) * -1.0), draw(14**3, is_complex=is_complex)
     done, x, counters = solve(tmp_path, a, shifts=[0.3, 0.0], rhs=side)
-    assert counters["systems_by_spqr"] == 2 and "system 2 is singular" in done.error(3)
+    assert counters["systems_on_gpu" if ON_GPU else "systems_by_spqr"] == 2 and "system 2 is singular" in done.error(3)
     assert_solves([a - 0.3 * sp.identity(14**3)], side, x[:, :1])
     assert np.isnan(x[:, 1]).all()
 
@@ -161,4 +161,3 @@ def test_bad_matrices(tmp_path):
     wide, square = save(tmp_path / "wide.mtx", sp.eye(2, 3)), save(tmp_path / "square.mtx", sp.eye(2))
     assert "no solution is unique" in run("rw-batchqr", wide, *common).error()
     assert "mass matrix is 2 by 3" in run("rw-batchqr", square, "--mass", wide, *common).error()
-    assert "GPU" in run("rw-batchqr", square, "--device", "cuda", *common).error(1)

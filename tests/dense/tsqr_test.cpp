@@ -60,7 +60,7 @@ void check_factorisation(std::int64_t rows, std::int64_t columns) {
   const Matrix r = tsqr.finish();
   RC_ASSERT(r.rows == std::min(rows, columns));
   tsqr.form_q(Matrix::identity(r.rows));
-  const Matrix q = tsqr.own().take_rows(own.size());
+  const Matrix q = tsqr.own().take_rows(own.size(), r.rows);
   RC_ASSERT(error_of_product(q, r, a, own) < 2e-13);
 
   std::vector<double> products;

@@ -214,11 +214,11 @@ def test_bad_mass_matrices(tmp_path, sides, ranks):
     (["--model", "laplace3d:2000"], "limit"),
     (["a.mtx", "--model", "laplace2d:4"], "one or the other"), (["--target", 1, "--which", "largest"], "not both"),
     (["--target", "nan"], "finite"), (["--tol", -1], "from 0"), (["-k", 0], "whole number"),
-    (["--method", "chebyshev", "--block-size", 4], "goes with")])
+    (["--method", "chebyshev", "--block-size", 4], "goes with"),
+    (["--method", "shift-invert", "--device", "cuda"], "goes with")])
 def test_bad_usage(options, message):
     assert message in run("rw-jd", *options).error()
 
 
-def test_refuses_what_cannot_fit_or_run():
-    assert "GPU" in run("rw-jd", "--model", "laplace2d:4", "--device", "cuda").error(1)
+def test_refuses_what_cannot_fit():
     assert "out of memory" in run("rw-jd", "--model", "laplace2d:1000", "-k", 200_000).error(1)

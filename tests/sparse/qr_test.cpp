@@ -1,7 +1,11 @@
 #include <hwy/targets.h>
 
+#include <barrier>
+#include <thread>
+
 #include "sparse/batched_qr.hpp"
 #include "sparse/cases.hpp"
+#include "sparse/qr_levels.hpp"
 #include "sparse/scalar_qr.hpp"
 #include "sparse/spqr.hpp"
 
@@ -41,17 +45,67 @@ std::vector<T> solve_in_lane(const QrPlan& plan, const std::vector<T>& values, c
 }
 
 template <class T>
-std::vector<T> solve_in_scalars(const QrPlan& plan, const std::vector<T>& values,
-                                const std::vector<T>& side) {
-  using Scalar = std::conditional_t<std::is_same_v<T, Complex>, scalar::Complex, double>;
-  auto arrays = lengths_of(plan).map([](std::int64_t length) { return std::vector<T>(length); });
+using ScalarFor = std::conditional_t<std::is_same_v<T, Complex>, scalar::Complex, double>;
+
+template <class T>
+auto arrays_for(QrArrays<std::int64_t> lengths, const std::vector<T>& values, const std::vector<T>& side) {
+  auto arrays = lengths.map([](std::int64_t length) { return std::vector<T>(length); });
   arrays.values = values;
   arrays.sides = side;
-  scalar::QrSystem<Scalar> system(view_of(plan), arrays.map([](std::vector<T>& array) {
-    return reinterpret_cast<Scalar*>(array.data());
+  return arrays;
+}
+
+template <class T>
+std::vector<T> solve_in_scalars(const QrPlan& plan, const std::vector<T>& values, const std::vector<T>& side,
+                                int sweeps) {
+  auto arrays = arrays_for(lengths_of(plan), values, side);
+  scalar::QrSystem<ScalarFor<T>> system(view_of(plan), arrays.map([](std::vector<T>& array) {
+    return reinterpret_cast<ScalarFor<T>*>(array.data());
   }));
-  system.scale(plan.pattern.rows() == plan.pattern.columns ? pick(0, 3) : 0);
+  system.scale(sweeps);
   system.solve();
+  return arrays.solutions;
+}
+
+/// Stand-ins for a GPU's block of threads.
+struct Threads : scalar::ByRows {
+  static constexpr int count = 3;
+  static inline thread_local int own_rank = 0;
+  static inline std::barrier<> barrier{count};
+
+  static int rank() { return own_rank; }
+  static int size() { return count; }
+  static void wait_for_all() { barrier.arrive_and_wait(); }
+};
+
+template <class T>
+std::vector<T> solve_by_levels(const QrPlan& plan, const std::vector<T>& values, const std::vector<T>& side,
+                               int sweeps) {
+  using Array = scalar::Strided<ScalarFor<T>>;
+  using System = scalar::QrSystem<ScalarFor<T>, Array, Threads>;
+  const QrLevels levels(plan);
+  QrView view = view_of(plan);
+  view.fronts = levels.fronts.data();
+  auto arrays = arrays_for(levels.lengths, values, side);
+  const auto all = arrays.map(
+      [](std::vector<T>& array) { return Array{reinterpret_cast<ScalarFor<T>*>(array.data()), 1}; });
+  const auto work = [&](int rank) {
+    Threads::own_rank = rank;
+    System(view, all).scale(sweeps);
+    for (auto index = levels.members.indices.rbegin(); index != levels.members.indices.rend(); ++index) {
+      System(view, arrays_in_room(all, all.front + levels.rooms[*index], view.fronts[*index]))
+          .eliminate(view.fronts[*index]);
+      Threads::wait_for_all();
+    }
+    for (const Index index : levels.members.indices) {
+      System(view, all).substitute(view.fronts[index]);
+      Threads::wait_for_all();
+    }
+    System(view, all).finish();
+  };
+  std::vector<std::jthread> threads;
+  for (int rank = 0; rank < Threads::count; ++rank) threads.emplace_back(work, rank);
+  threads.clear();
   return arrays.solutions;
 }
 
@@ -71,7 +125,10 @@ void expect_as_spqr() {
     for (std::int64_t j = 0; j < columns; ++j)
       RC_ASSERT(std::abs(found[j] - expected[j]) < 1e-11 * size * (1 + size));
   };
-  expect_near(solve_in_scalars(plan, values, side));
+  const int sweeps = rows == columns ? pick(0, 3) : 0;
+  const std::vector<T> alone = solve_in_scalars(plan, values, side, sweeps);
+  expect_near(alone);
+  RC_ASSERT(solve_by_levels(plan, values, side, sweeps) == alone);
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     expect_near(solve_in_lane(plan, values, side, pick(0, 7)));

@@ -1,6 +1,7 @@
 """Runs the real binaries for the tests. CTest sets the environment variables."""
 
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,11 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("RANKWISE_BIN", ROOT / "build" / "bin"))
 MPIEXEC = os.environ.get("RANKWISE_MPIEXEC", "mpirun")
 RANK_COUNTS = [1, 2, 3, 4, 7]
+
+# With RANKWISE_DEVICE=cuda, the same tests run on a GPU wherever a tool can use one.
+ON_GPU = os.environ.get("RANKWISE_DEVICE") == "cuda"
+if ON_GPU and not (shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"]).returncode == 0):
+    pytest.skip("there is no GPU", allow_module_level=True)
 
 
 @dataclass
@@ -37,7 +43,9 @@ class Result:
 def command(tool, *args, ranks=None):
     """The command line for a tool, with no launcher unless `ranks` is given."""
     launcher = [MPIEXEC, "-n", str(ranks)] if ranks else []
-    return [*launcher, str(BIN / tool), *map(str, args)]
+    words = list(map(str, args))
+    can_use_gpu = tool in ["rw-tsqr", "rw-batchqr"] or {"batched-qr", "--block-size"} & set(words)
+    return [*launcher, str(BIN / tool), *words, *(["--device", "cuda"] if ON_GPU and can_use_gpu else [])]
 
 
 def run(tool, *args, ranks=None, stdin=b"", **popen_options):

@@ -6,13 +6,12 @@
 
 #include "batchqr/solver.hpp"
 #include "batchqr/tables.hpp"
+#include "cuda/load.hpp"
 #include "io/table/market_reader.hpp"
 #include "job/memory.hpp"
 
 namespace rankwise::batchqr {
 namespace {
-
-using sparse::batch_size;
 
 StoredMatrix read_matrix(const Communicator& comm, Job& job, const std::string& path) {
   const auto phase = job.enter(Phase::read);
@@ -62,21 +61,21 @@ Family read_family(const Communicator& comm, Job& job, const Request& request, c
 
 class Rounds {
  public:
-  Rounds(const Communicator& comm, Job& job, const Family& family, ComplexRows sides, RowStream& parameters)
-      : comm_(comm), family_(family), sides_(std::move(sides)) {
+  Rounds(const Communicator& comm, Job& job, const Family& family, ComplexRows sides, RowStream& parameters,
+         const cuda::Gpu* gpu)
+      : comm_(comm),
+        family_(family),
+        sides_(std::move(sides)),
+        own_in_round_(Solver::systems_at_once(family, gpu != nullptr)) {
     const double memory = find_memory(comm).of_rank / 2;
     const std::int64_t seen = parameters.read_until(systems_in_round() + 1);
     const std::int64_t expected = parameters.known_rows() > 0 ? parameters.known_rows() : 4 * seen;
-    agree(comm, [&] { solver_.emplace(family, (expected - 1) / comm.size() + 1, memory, job); });
+    agree(comm, [&] { solver_.emplace(family, (expected - 1) / comm.size() + 1, memory, job, gpu); });
     if (sides_.width == 1)
       shared_side_ = transpose_across(comm, sides_, std::vector(comm.size(), Range{0, 1}));
   }
 
-  /// About a megabyte of each rank's numbers, and at least a batch.
-  std::int64_t systems_in_round() const {
-    const auto numbers = static_cast<std::int64_t>(family_.parameters) + family_.pattern.rows();
-    return comm_.size() * round_up((1 << 16) / numbers + 1, batch_size);
-  }
+  std::int64_t systems_in_round() const { return comm_.size() * own_in_round_; }
 
   void solve(Range systems, RowStream& parameters) {
     const ComplexRows own = parameters.take(systems);
@@ -112,6 +111,7 @@ class Rounds {
   const Communicator& comm_;
   const Family& family_;
   ComplexRows sides_;
+  std::int64_t own_in_round_;
   ComplexRows shared_side_;
   std::optional<Solver> solver_;
   std::vector<ComplexRows> columns_;  ///< of each round
@@ -133,13 +133,14 @@ std::string describe_singular(const std::vector<std::int64_t>& systems) {
 
 std::string solve_systems(const Communicator& comm, Job& job, const Request& request, TableFormat format,
                           OrderedOutput& output) {
+  const auto gpu = request.on_gpu ? cuda::load_gpu(comm, job) : nullptr;
   const StoredMatrix matrix = read_matrix(comm, job, request.matrix);
   check_shape(matrix);
   RowStream sides(comm, job, request.right_sides, request.table);
   ComplexRows own_sides = read_right_sides(sides, matrix);
   RowStream parameters(comm, job, request.values.empty() ? request.shifts : request.values, request.table);
   const Family family = read_family(comm, job, request, matrix, parameters);
-  Rounds rounds(comm, job, family, std::move(own_sides), parameters);
+  Rounds rounds(comm, job, family, std::move(own_sides), parameters, gpu.get());
 
   const auto columns = static_cast<std::int64_t>(sides.width());
   const auto mismatch = [&] {

@@ -15,6 +15,7 @@ struct Request {
   std::string mass;
   std::string values;
   TableOptions table;
+  bool on_gpu = false;
 };
 
 /// Collective. Writes the solutions, and returns a message that names the singular systems, if there are any.

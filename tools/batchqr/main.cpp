@@ -10,7 +10,7 @@ namespace {
 
 struct Settings {
   Request request;
-  bool on_gpu = false;
+
   std::optional<TableFormat> format;
 };
 
@@ -24,7 +24,7 @@ std::vector<Option> options_for(Settings& settings) {
        input_option("--mass", request.mass, "B, as Matrix Market (default: the identity)"),
        input_option("--values", request.values,
                     "Solve with each row's values in place of A's stored entries"),
-       device_option(settings.on_gpu)},
+       device_option(request.on_gpu)},
       request.table, settings.format);
 }
 
@@ -34,7 +34,7 @@ void run(const Settings& settings, Context& context) {
   if (!request.mass.empty() && request.shifts.empty()) throw bad_input("--mass goes with --shifts");
   if (request.table.skip_missing)
     throw bad_input("--missing skip would put the tables' rows out of step; fill the cells in");
-  require_device(settings.on_gpu);
+
   context.shortfall = solve_systems(context.comm, context.job, request,
                                     output_format(context, settings.format), context.output);
 }

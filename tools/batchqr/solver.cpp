@@ -1,5 +1,7 @@
 #include "batchqr/solver.hpp"
 
+#include <bit>
+
 #include "sparse/spqr.hpp"
 
 namespace rankwise::batchqr {
@@ -36,15 +38,21 @@ void to_lines(const ComplexRows& rows, Range systems, bool is_complex, double* l
 }
 
 template <class T>
-std::vector<T> row_as(const ComplexRows& rows, std::int64_t system) {
-  const std::int64_t index = rows_for(rows, {system, system + 1}).begin;
-  std::vector<T> values(rows.width);
+void write_row(const ComplexRows& rows, std::int64_t system, T* to) {
+  const auto row = rows.row(rows_for(rows, {system, system + 1}).begin);
   if constexpr (std::is_same_v<T, Value>) {
-    std::ranges::copy(rows.row(index), values.begin());
+    std::ranges::copy(row, to);
   } else {
-    std::ranges::transform(rows.row(index), values.begin(), [](Value value) { return value.real(); });
+    std::ranges::transform(row, to, [](Value value) { return value.real(); });
   }
-  return values;
+}
+
+template <class T>
+void write_matrix(const Family& family, const ComplexRows& parameters, std::int64_t system, T* to) {
+  std::vector<T> own(parameters.width);
+  write_row(parameters, system, own.data());
+  write_entries<1>(family, std::is_same_v<T, Value>, reinterpret_cast<const double*>(own.data()),
+                   reinterpret_cast<double*>(to));
 }
 
 }  // namespace
@@ -55,7 +63,16 @@ struct Solver::Systems {
   ComplexRows& solutions;
   Range chosen;
   int sweeps = 0;
-  std::array<double, batch_size> estimates{};
+  std::vector<double> estimates = std::vector<double>(chosen.size());
+
+  /// The lanes that this pass is for.
+  std::vector<std::int64_t> open_lanes() const {
+    std::vector<std::int64_t> lanes;
+    for (std::int64_t lane = 0; lane < chosen.size(); ++lane) {
+      if (sweeps == 0 || sparse::means_doubtful(estimates[lane])) lanes.push_back(lane);
+    }
+    return lanes;
+  }
 
   /// Whether a system's new solution is the one to keep. After balancing it must be clearly better.
   bool keeps(std::int64_t lane, double estimate) {
@@ -66,16 +83,24 @@ struct Solver::Systems {
   }
 };
 
-Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& job)
+Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& job, const cuda::Gpu* gpu)
     : family_(family),
       memory_(memory),
       job_(job),
+      gpu_(gpu),
       plan_(family.pattern,
             sparse::find_supernodes(family.pattern, sparse::Factor::qr,
                                     dissect_above / static_cast<double>(systems)),
             1) {
   job.record("r_entries", static_cast<double>(plan_.r_entries));
   job.record("flops_per_system", plan_.flops);
+}
+
+/// About a megabyte of numbers and at least a batch. A GPU needs many more to be busy.
+std::int64_t Solver::systems_at_once(const Family& family, bool on_gpu) {
+  const auto numbers = static_cast<std::int64_t>(family.parameters) + family.pattern.rows();
+  if (on_gpu) return std::bit_ceil<std::uint64_t>((8 << 20) / (numbers + family.pattern.entries()) + 1);
+  return round_up((1 << 16) / numbers + 1, batch_size);
 }
 
 /// Times are in nanoseconds, as measured on one processor; only their ratio counts.
@@ -108,17 +133,43 @@ void Solver::solve_batch(Systems& systems, bool is_complex) {
 
 template <class T>
 void Solver::solve_each(Systems& systems) {
-  for (std::int64_t system = systems.chosen.begin; system < systems.chosen.end; ++system) {
-    const std::int64_t lane = system - systems.chosen.begin;
-    if (systems.sweeps > 0 && !sparse::means_doubtful(systems.estimates[lane])) continue;
+  for (const std::int64_t lane : systems.open_lanes()) {
+    const std::int64_t system = systems.chosen.begin + lane;
     std::vector<T> values(family_.pattern.entries());
-    write_entries<1>(family_, std::is_same_v<T, Value>,
-                     reinterpret_cast<const double*>(row_as<T>(systems.parameters, system).data()),
-                     reinterpret_cast<double*>(values.data()));
-    const auto solution =
-        sparse::solve_by_spqr(plan_, std::move(values), row_as<T>(systems.sides, system), systems.sweeps);
+    std::vector<T> side(family_.pattern.rows());
+    write_matrix(family_, systems.parameters, system, values.data());
+    write_row(systems.sides, system, side.data());
+    const auto solution = sparse::solve_by_spqr(plan_, std::move(values), std::move(side), systems.sweeps);
     if (systems.keeps(lane, solution.estimate))
       std::ranges::copy(solution.unknowns, systems.solutions.row(system).begin());
+  }
+}
+
+template <class T>
+void Solver::solve_on_gpu(Systems& systems) {
+  constexpr bool is_complex = std::is_same_v<T, Value>;
+  if (batch_is_complex_ != is_complex) on_gpu_.reset();
+  if (!on_gpu_) on_gpu_ = gpu_->system_solver(plan_, batch_is_complex_ = is_complex);
+  const sparse::Pattern& pattern = family_.pattern;
+  const std::vector<std::int64_t> lanes = systems.open_lanes();
+  const auto room_for = [&](std::int64_t length) {
+    return LargeArray<double>(lanes.size() * length * (is_complex ? 2 : 1));
+  };
+  const auto numbers_in = [](LargeArray<double>& array) { return reinterpret_cast<T*>(array.data()); };
+  auto values = room_for(pattern.entries());
+  auto sides = room_for(pattern.rows());
+  auto solutions = room_for(pattern.columns);
+  std::vector<double> estimates(lanes.size());
+  for (std::size_t k = 0; k < lanes.size(); ++k) {
+    write_matrix(family_, systems.parameters, systems.chosen.begin + lanes[k],
+                 numbers_in(values) + k * pattern.entries());
+    write_row(systems.sides, systems.chosen.begin + lanes[k], numbers_in(sides) + k * pattern.rows());
+  }
+  on_gpu_->solve({values, sides, solutions, estimates}, systems.sweeps);
+  for (std::size_t k = 0; k < lanes.size(); ++k) {
+    if (systems.keeps(lanes[k], estimates[k]))
+      std::copy_n(numbers_in(solutions) + k * pattern.columns, pattern.columns,
+                  systems.solutions.row(systems.chosen.begin + lanes[k]).begin());
   }
 }
 
@@ -126,10 +177,15 @@ void Solver::solve_some(Systems& systems) {
   const bool is_complex = family_.is_complex || has_imaginary_part(systems.parameters, systems.chosen) ||
                           has_imaginary_part(systems.sides, systems.chosen);
   const bool in_batch = prefers_batch(systems.chosen.size(), is_complex);
-  job_.count(in_batch ? "systems_in_batches" : "systems_by_spqr", systems.chosen.size());
+  job_.count(gpu_ != nullptr ? "systems_on_gpu"
+             : in_batch      ? "systems_in_batches"
+                             : "systems_by_spqr",
+             systems.chosen.size());
   for (const int sweeps : {0, sparse::balancing_sweeps}) {
     systems.sweeps = sweeps;
-    if (in_batch) {
+    if (gpu_ != nullptr) {
+      is_complex ? solve_on_gpu<Value>(systems) : solve_on_gpu<double>(systems);
+    } else if (in_batch) {
       solve_batch(systems, is_complex);
     } else {
       is_complex ? solve_each<Value>(systems) : solve_each<double>(systems);
@@ -149,8 +205,9 @@ ComplexRows Solver::solve(const ComplexRows& parameters, const ComplexRows& side
   ComplexRows solutions(parameters.size(), family_.pattern.columns);
   if (plan_.is_singular) std::ranges::fill(solutions.values, not_a_number);
   const auto count = static_cast<std::int64_t>(plan_.is_singular ? 0 : parameters.size());
-  for (std::int64_t first = 0; first < count; first += batch_size) {
-    Systems systems{parameters, sides, solutions, {first, std::min(first + batch_size, count)}};
+  const std::int64_t step = gpu_ != nullptr ? count : batch_size;
+  for (std::int64_t first = 0; first < count; first += step) {
+    Systems systems{parameters, sides, solutions, {first, std::min(first + step, count)}};
     solve_some(systems);
   }
   return solutions;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/table_options.hpp"
+#include "cuda/load.hpp"
 #include "jd/input/models.hpp"
 #include "jd/mass.hpp"
 #include "jd/report.hpp"
@@ -73,17 +74,19 @@ void complete(Settings& settings) {
   if (settings.matrix.empty() && settings.mass == "-")
     throw bad_input("only one input can be standard input; give the other as a file");
   Strategy& strategy = settings.strategy;
-  if (strategy.block_size && strategy.kind == Strategy::Kind::automatic)
-    strategy.kind = Strategy::Kind::batched_qr;
-  if (strategy.block_size && strategy.kind != Strategy::Kind::batched_qr)
-    throw bad_input("--block-size goes with --method batched-qr");
-  require_device(settings.on_gpu);
+  const bool implies_qr = strategy.block_size || settings.on_gpu;
+  if (implies_qr && strategy.kind == Strategy::Kind::automatic) strategy.kind = Strategy::Kind::batched_qr;
+  if (implies_qr && strategy.kind != Strategy::Kind::batched_qr)
+    throw bad_input(
+        fmt::format("{} goes with --method batched-qr", settings.on_gpu ? "--device cuda" : "--block-size"));
   settings.goal.target = settings.target.value_or(settings.end.value_or(-HUGE_VAL));
 }
 
 void run(Settings& settings, Context& context) {
   complete(settings);
   const Communicator& comm = context.comm;
+  const auto gpu = settings.on_gpu ? cuda::load_gpu(comm, context.job) : nullptr;
+  settings.strategy.gpu = gpu.get();
   std::optional<OrderedOutput> vectors;
   if (!settings.vectors.empty()) vectors.emplace(comm, context.job, settings.vectors);
   Input input = settings.model ? build_model(comm, *settings.model)

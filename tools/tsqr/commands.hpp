@@ -1,6 +1,7 @@
 // The subcommands. Each is collective, makes one pass over its input, and then works on the triangle R.
 #pragma once
 
+#include "cuda/gpu.hpp"
 #include "io/table/schema.hpp"
 #include "io/table/writer.hpp"
 
@@ -26,6 +27,7 @@ struct Session {
   Job& job;
   OrderedOutput& output;
   TableFormat format;
+  const cuda::Gpu* gpu = nullptr;
 };
 
 void qr(const Session& session, const Request& request);

@@ -1,5 +1,6 @@
 #include "cli/table_options.hpp"
 #include "cli/tool.hpp"
+#include "cuda/load.hpp"
 #include "tsqr/commands.hpp"
 
 using namespace rankwise;
@@ -52,13 +53,13 @@ void check(const Settings& settings) {
   if (settings.command == lstsq && request.right_sides.empty())
     throw bad_input("lstsq needs two matrices, A and B");
   if (settings.command == regress && request.response.empty()) throw bad_input("regress needs --response");
-  require_device(settings.on_gpu);
 }
 
 void run(const Settings& settings, Context& context) {
   check(settings);
   const TableFormat format = output_format(context, settings.format);
-  settings.command({context.comm, context.job, context.output, format}, settings.request);
+  const auto gpu = settings.on_gpu ? cuda::load_gpu(context.comm, context.job) : nullptr;
+  settings.command({context.comm, context.job, context.output, format, gpu.get()}, settings.request);
 }
 
 }  // namespace

@@ -17,6 +17,12 @@ std::unique_ptr<TableWriter> open_matrix(const Session& session, std::int64_t ro
                             .is_real = true});
 }
 
+dense::Tsqr start_tsqr(const Session& session, std::int64_t columns, bool keeps_q) {
+  const auto on_processor = [=] { return std::make_unique<dense::LocalQr>(columns, keeps_q); };
+  return {session.comm, columns, keeps_q,
+          session.gpu != nullptr ? session.gpu->row_qr(columns, keeps_q, on_processor) : nullptr};
+}
+
 /// Subtracts the matrix's first row, which becomes the `origin` once a rank has it. After a column of ones
 /// that changes only the first row of R, and it saves the digits that a large offset would cost.
 void move_to_origin(const Communicator& comm, Batch& batch, std::vector<double>& origin) {
@@ -38,9 +44,10 @@ void move_to_origin(const Communicator& comm, Batch& batch, std::vector<double>&
 
 Factorisation::Factorisation(const Session& session, MatrixReader& reader, const Options& options)
     : session_(session),
-      tsqr_(session.comm,
-            (options.starts_with_ones ? 1 : 0) + std::ssize(reader.selected()) + options.further_columns,
-            options.keeps_q) {
+      tsqr_(start_tsqr(
+          session,
+          (options.starts_with_ones ? 1 : 0) + std::ssize(reader.selected()) + options.further_columns,
+          options.keeps_q)) {
   std::vector<double> ones;
   std::vector<double> origin;
   Batch batch;

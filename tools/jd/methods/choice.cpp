@@ -71,7 +71,7 @@ bool Choice::filters_look_dearer(const Pairs& pairs, const Demand& demand) {
 
 Method& Choice::method_for(const Pairs& pairs, const Demand& demand) {
   if (strategy_.kind == Kind::batched_qr)
-    return corrections_ ? *corrections_ : corrections_.emplace(problem_, strategy_.block_size);
+    return corrections_ ? *corrections_ : corrections_.emplace(problem_, strategy_.block_size, strategy_.gpu);
   if (shift_invert_) return *shift_invert_;
   const bool factors = strategy_.kind != Kind::automatic ? strategy_.kind == Kind::shift_invert
                        : chebyshev_                      ? filters_look_dearer(pairs, demand)

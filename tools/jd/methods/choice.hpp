@@ -16,6 +16,7 @@ struct Strategy {
   Kind kind = Kind::automatic;
   std::optional<std::int64_t> block_size{};
   std::int64_t most_iterations = INT64_MAX;
+  const cuda::Gpu* gpu = nullptr;  ///< for batched_qr
 };
 
 /// Members are collective unless const.

@@ -7,6 +7,23 @@ namespace rankwise::jd {
 using dense::strip_width;
 using dense::Vectors;
 
+namespace {
+
+/// Near singularity is the aim. Where a block is exactly singular, it is not preconditioned.
+double preconditioned(double given, double solved) { return std::abs(solved) < 1e100 ? solved : given; }
+
+/// Returns the end.
+double* write_shifted(const sparse::PencilRows& rows, std::span<const double> shifts, double* to) {
+  for (std::int64_t row = 0; row < rows.pattern.rows(); ++row) {
+    for (std::int64_t at = rows.pattern.starts[row]; at < rows.pattern.starts[row + 1]; ++at) {
+      for (const double shift : shifts) *to++ = rows.shifted(row, at, shift);
+    }
+  }
+  return to;
+}
+
+}  // namespace
+
 sparse::PencilRows block_diagonal_part(const sparse::PencilRows& rows, std::int64_t first_row,
                                        std::int64_t block_rows) {
   const sparse::Pattern& pattern = rows.pattern;
@@ -27,8 +44,8 @@ sparse::QrPlan plan_corrections(const sparse::Pattern& pattern) {
   return {pattern, sparse::find_supernodes(pattern, sparse::Factor::qr, dissect_above), 2};
 }
 
-Corrections::Corrections(Problem& problem, std::optional<std::int64_t> block_size)
-    : problem_(problem), may_grow_(!block_size) {
+Corrections::Corrections(Problem& problem, std::optional<std::int64_t> block_size, const cuda::Gpu* gpu)
+    : problem_(problem), gpu_(gpu), may_grow_(!block_size) {
   if (!block_size) {
     // Larger blocks take fewer iterations, and an ill-conditioned matrix needs to be whole.
     const double affordable = std::max(1000 * static_cast<double>(problem.pencil().entries()), 4e8);
@@ -43,6 +60,7 @@ double Corrections::plan(std::int64_t block_size) {
   const sparse::Pencil& pencil = problem_.pencil();
   block_size_ = std::min(block_size, problem_.space().dimension());
   qr_.reset();
+  on_gpu_.reset();
   agree(problem_.comm(), [&] {
     blocks_ =
         block_diagonal_part(pencil.inner(), pencil.rows().begin, block_size_ * (pencil.is_complex() ? 2 : 1));
@@ -69,31 +87,51 @@ double Corrections::shift_for(const Pair& pair) const {
   return std::clamp(target, pair.value - pair.error(), pair.value + pair.error());
 }
 
+void Corrections::solve_in_lanes(std::span<const Pair> batch, Vectors& w, Vectors& v) {
+  std::array<double, strip_width> shifts{};
+  for (std::size_t lane = 0; lane < shifts.size(); ++lane)
+    shifts[lane] = shift_for(batch[std::min(lane, batch.size() - 1)]);
+  write_shifted(blocks_, shifts, qr_->values());
+  const std::int64_t numbers = blocks_.pattern.rows() * strip_width;
+  const std::array sides{w.column(0), v.column(0)};
+  for (int side = 0; side < 2; ++side) std::copy_n(sides[side], numbers, qr_->side(side));
+  qr_->solve();
+  for (int side = 0; side < 2; ++side)
+    std::transform(sides[side], sides[side] + numbers, qr_->solution(side), sides[side], preconditioned);
+}
+
+void Corrections::solve_on_gpu(std::span<const Pair> batch, Vectors& w, Vectors& v) {
+  if (!on_gpu_) on_gpu_ = gpu_->system_solver(*plan_, /*is_complex=*/false);
+  const std::int64_t rows = blocks_.pattern.rows();
+  const auto for_each_number = [&](auto visit) {
+    for (std::int64_t side = 0; side < 2 * w.count; ++side) {
+      double* const column = (side % 2 == 0 ? w : v).column(side / 2);
+      for (std::int64_t row = 0; row < rows; ++row) visit(column[row * strip_width], side * rows + row);
+    }
+  };
+  LargeArray<double> values(batch.size() * blocks_.pattern.entries());
+  LargeArray<double> sides(batch.size() * 2 * rows);
+  std::vector<double> estimates(batch.size());
+  double* next = values.data();
+  for (const Pair& pair : batch) next = write_shifted(blocks_, std::array{shift_for(pair)}, next);
+  for_each_number([&](double given, std::int64_t at) { sides.data()[at] = given; });
+  on_gpu_->solve({values, sides, /*solutions=*/sides, estimates}, 0);
+  for_each_number(
+      [&](double& number, std::int64_t at) { number = preconditioned(number, sides.data()[at]); });
+}
+
 Vectors Corrections::correct(const Pairs& pairs, std::span<const Pair> batch) {
   dense::VectorSpace& space = problem_.space();
   const std::vector<std::int64_t> columns = columns_where(batch, [](const Pair&) { return true; });
   const Vectors u = problem_.pencil().times_b(space.select(pairs.vectors, columns));
   Vectors w = space.select(pairs.residuals, columns);
-  const Vectors v = space.copy(u);
-  if (qr_) {
-    std::array<double, strip_width> shifts{};
-    for (std::size_t lane = 0; lane < shifts.size(); ++lane)
-      shifts[lane] = shift_for(batch[std::min(lane, batch.size() - 1)]);
-    double* value = qr_->values();
-    for (std::int64_t row = 0; row < blocks_.pattern.rows(); ++row) {
-      for (std::int64_t at = blocks_.pattern.starts[row]; at < blocks_.pattern.starts[row + 1]; ++at) {
-        for (const double shift : shifts) *value++ = blocks_.shifted(row, at, shift);
-      }
-    }
-    const std::int64_t numbers = space.own_rows() * strip_width;
-    const std::array sides{w.column(0), v.column(0)};
-    for (int side = 0; side < 2; ++side) std::copy_n(sides[side], numbers, qr_->side(side));
-    qr_->solve();
-    // Near singularity is the aim. Where a block is exactly singular, it is not preconditioned.
-    for (int side = 0; side < 2; ++side) {
-      std::transform(sides[side], sides[side] + numbers, qr_->solution(side), sides[side],
-                     [](double given, double solved) { return std::abs(solved) < 1e100 ? solved : given; });
-    }
+  Vectors v = space.copy(u);
+  if (gpu_ != nullptr) {
+    agree(problem_.comm(), [&] {
+      if (plan_) solve_on_gpu(batch, w, v);
+    });
+  } else if (qr_) {
+    solve_in_lanes(batch, w, v);
   }
   factorisations_ += std::ssize(batch);
 
@@ -112,7 +150,7 @@ Extension Corrections::extend(Pairs& pairs, const Demand& demand) {
                                round_up(3 * (demand.wanted - pairs.size()) / 2 + strip_width, strip_width));
   if (may_grow_ && demand.stalls % 8 == 7) grow_blocks();
   agree(problem_.comm(), [&] {
-    if (plan_ && !qr_) qr_.emplace(*plan_, /*is_complex=*/false);
+    if (plan_ && !qr_ && gpu_ == nullptr) qr_.emplace(*plan_, /*is_complex=*/false);
   });
   std::vector<Pair> open;
   std::ranges::copy_if(pairs.list, std::back_inserter(open), is_open);
@@ -120,11 +158,11 @@ Extension Corrections::extend(Pairs& pairs, const Demand& demand) {
   // In a multiple eigenvalue, the pairs that are not wanted mix with those that are.
   if (demand.stalls < 2) open.resize(std::min(round_up(wanted + 2, strip_width), std::ssize(open)));
   Extension extension{{}, /*replaces=*/false};
-  for (std::size_t first = 0; first < open.size(); first += strip_width)
+  const std::size_t step = gpu_ != nullptr ? open.size() : strip_width;
+  for (std::size_t first = 0; first < open.size(); first += step)
     problem_.space().append(
         extension.vectors,
-        correct(pairs,
-                std::span(open).subspan(first, std::min<std::size_t>(strip_width, open.size() - first))));
+        correct(pairs, std::span(open).subspan(first, std::min(step, open.size() - first))));
   return extension;
 }
 

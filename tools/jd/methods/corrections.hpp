@@ -3,9 +3,10 @@
 //
 //   t = w - v (u^H w) / (u^H v),  where u = Bx, M w = r and M v = u.
 //
-// Each Ritz value has its own M, and eight of them make a batch for the sparse QR.
+// Each Ritz value has its own M, and eight of them make a batch for the sparse QR. A GPU takes all at once.
 #pragma once
 
+#include "cuda/gpu.hpp"
 #include "jd/methods/method.hpp"
 #include "sparse/batched_qr.hpp"
 
@@ -22,7 +23,7 @@ class Corrections final : public Method {
  public:
   /// Blocks also end where a rank's rows do. Without a size, it takes the largest whose QR is cheap, and
   /// larger ones if it stalls.
-  Corrections(Problem& problem, std::optional<std::int64_t> block_size);
+  Corrections(Problem& problem, std::optional<std::int64_t> block_size, const cuda::Gpu* gpu);
 
   std::string_view name() const override { return "batched-qr"; }
   int patience() const override { return 100; }
@@ -35,14 +36,18 @@ class Corrections final : public Method {
   double plan(std::int64_t block_size);
   void grow_blocks();
   double shift_for(const Pair& pair) const;
+  void solve_in_lanes(std::span<const Pair> batch, dense::Vectors& w, dense::Vectors& v);
+  void solve_on_gpu(std::span<const Pair> batch, dense::Vectors& w, dense::Vectors& v);
   dense::Vectors correct(const Pairs& pairs, std::span<const Pair> batch);
 
   Problem& problem_;
+  const cuda::Gpu* gpu_;
   bool may_grow_;
   std::int64_t block_size_ = 0;
   sparse::PencilRows blocks_;
   std::optional<sparse::QrPlan> plan_;  ///< unless this rank has no rows
   std::optional<sparse::BatchedQr> qr_;
+  std::unique_ptr<cuda::SystemSolver> on_gpu_;
   std::int64_t factorisations_ = 0;
 };
 

@@ -1,0 +1,7 @@
+rankwise_library(rankwise_gpu SOURCES load.cpp PUBLIC rankwise_job PRIVATE ${CMAKE_DL_LIBS})
+
+if(CMAKE_CUDA_COMPILER)
+  add_subdirectory(module)
+  add_dependencies(tools rankwise_cuda)
+  install(TARGETS rankwise_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
