@@ -99,7 +99,8 @@ Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& j
 /// About a megabyte of numbers and at least a batch. A GPU needs many more to be busy.
 std::int64_t Solver::systems_at_once(const Family& family, bool on_gpu) {
   const auto numbers = static_cast<std::int64_t>(family.parameters) + family.pattern.rows();
-  if (on_gpu) return std::bit_ceil<std::uint64_t>((8 << 20) / (numbers + family.pattern.entries()) + 1);
+  if (on_gpu)
+    return std::int64_t{1} << std::bit_width<std::uint64_t>((8 << 20) / (numbers + family.pattern.entries()));
   return round_up((1 << 16) / numbers + 1, batch_size);
 }
 

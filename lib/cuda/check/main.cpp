@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
   if (!part.empty() && part != "check" && part != "dense" && part != "sparse")
     throw rankwise::bad_input("give check, dense, sparse or nothing");
   const std::unique_ptr<Gpu> gpu(rankwise_open_gpu(0, 1));
-  std::setbuf(stdout, nullptr);
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   std::puts(gpu->name().c_str());
   if (part.empty() || part == "check") {
     check_dense(*gpu);

@@ -46,7 +46,7 @@ struct Place {
       *reinterpret_cast<double2*>(values + i) = {x[i], x[i + 1]};
   }
 
-  __device__ double* reflector(int step) const { return reflectors + step * chunks * chunk_rows; }
+  __device__ double* reflector(std::int64_t step) const { return reflectors + step * chunks * chunk_rows; }
 
   int column = threadIdx.x % Width;
   int chunk = threadIdx.x / Width;

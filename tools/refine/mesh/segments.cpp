@@ -3,6 +3,13 @@
 namespace rankwise::refine {
 namespace {
 
+/// Twice the signed area, with the extra digits that shallow crossings need.
+long double precise_cross(Point a, Point b, Point c) {
+  const long double x = a.x;
+  const long double y = a.y;
+  return (b.x - x) * (c.y - y) - (b.y - y) * (c.x - x);
+}
+
 class Inserter {
  public:
   Inserter(Mesh& mesh, Editor& editor, std::vector<Segment> segments, const Tolerance& tolerance)
@@ -79,16 +86,10 @@ class Inserter {
 
   /// Adds the vertex where two segments cross. Returns `none` if it would not shorten both.
   Index add_crossing(const Segment& first, const Segment& second) {
-    const auto [a, b] = first.ends;
     const auto [c, d] = second.ends;
-    const auto height =
-        [&](Index vertex) {  // over the first, with the extra digits that shallow crossings need
-          const auto offset = [&](Index v, double Point::* axis) {
-            return static_cast<long double>(mesh_.point(v).*axis) - mesh_.point(a).*axis;
-          };
-          return offset(b, &Point::x) * offset(vertex, &Point::y) -
-                 offset(b, &Point::y) * offset(vertex, &Point::x);
-        };
+    const auto height = [&](Index vertex) {
+      return precise_cross(mesh_.point(first.ends[0]), mesh_.point(first.ends[1]), mesh_.point(vertex));
+    };
     const auto share = static_cast<double>(height(c) / (height(c) - height(d)));
     const Point point = mesh_.point(c) + share * (mesh_.point(d) - mesh_.point(c));
     const auto shortens_both = [&](Point at) {
