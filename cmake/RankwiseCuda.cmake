@@ -1,7 +1,12 @@
-# Turns CUDA on if nvcc is found. Newer GPUs compile the last architecture's code when they first run it.
+# Turns CUDA on, and sets RANKWISE_HAS_CUDA, if nvcc 12 or later is found.
+# Newer GPUs compile the last architecture's code when they first run it.
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_says)
+endif()
+if(nvcc_says MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 12)
+  set(RANKWISE_HAS_CUDA ON)
   if(NOT DEFINED ENV{CUDAARCHS})
     set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "The GPUs to compile for")
   endif()

@@ -1,7 +1,6 @@
 // All that the tools know of a GPU. The module behind it is loaded by load.hpp, and throws `failure`.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -18,7 +17,7 @@ struct Systems {
   std::span<double> estimates;  ///< one each, as from `QrSystem::finish`
 };
 
-/// The plan and the factors stay on the device.
+/// The plan stays on the device between calls. Each call factors its systems, and only solutions come back.
 class SystemSolver {
  public:
   virtual ~SystemSolver() = default;
@@ -27,18 +26,16 @@ class SystemSolver {
   virtual void solve(const Systems& systems, int balancing_sweeps) = 0;
 };
 
-using MakeRowQr = std::function<std::unique_ptr<dense::RowQr>()>;
-
 class Gpu {
  public:
   virtual ~Gpu() = default;
 
   virtual std::string name() const = 0;
 
-  /// Rows go through the device in blocks. If there are several, their triangles go to what `for_triangles`
-  /// makes.
-  virtual std::unique_ptr<dense::RowQr> row_qr(std::int64_t columns, bool keeps_q,
-                                               MakeRowQr for_triangles) const = 0;
+  virtual std::unique_ptr<dense::RowQr> row_qr(std::int64_t columns, bool keeps_q) const = 0;
+
+  /// Whether one real system fits in this rank's share of the device.
+  virtual bool has_room_for(const sparse::QrPlan& plan) const = 0;
 
   /// The plan is not singular.
   virtual std::unique_ptr<SystemSolver> system_solver(const sparse::QrPlan& plan, bool is_complex) const = 0;

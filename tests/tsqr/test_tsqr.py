@@ -58,6 +58,12 @@ def test_q_and_r_are_as_accurate_as_lapacks(tmp_path, case, ranks):
     assert np.all(errors_of(a, q, r) <= 10 * np.maximum(errors_of(a, their_q, their_r), np.finfo(float).eps))
 
 
+def test_a_column_may_be_as_long_as_float64_allows(tmp_path):
+    a = np.eye(40, 33)
+    a[0, 32] = 1.5e308
+    assert matrix_from(tsqr("qr", saved(tmp_path / "a.npy", a)))[0, 32] == pytest.approx(1.5e308, rel=1e-14)
+
+
 @pytest.mark.parametrize("ranks", RANK_COUNTS)
 def test_any_ranks_agree_in_sign_from_a_pipe(tmp_path, ranks):
     text = saved(tmp_path / "a.csv", NORMAL).read_bytes()

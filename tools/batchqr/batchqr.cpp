@@ -63,11 +63,9 @@ class Rounds {
  public:
   Rounds(const Communicator& comm, Job& job, const Family& family, ComplexRows sides, RowStream& parameters,
          const cuda::Gpu* gpu)
-      : comm_(comm),
-        family_(family),
-        sides_(std::move(sides)),
-        own_in_round_(Solver::systems_at_once(family, gpu != nullptr)) {
+      : comm_(comm), family_(family), sides_(std::move(sides)) {
     const double memory = find_memory(comm).of_rank / 2;
+    own_in_round_ = Solver::systems_at_once(family, gpu != nullptr, memory);
     const std::int64_t seen = parameters.read_until(systems_in_round() + 1);
     const std::int64_t expected = parameters.known_rows() > 0 ? parameters.known_rows() : 4 * seen;
     agree(comm, [&] { solver_.emplace(family, (expected - 1) / comm.size() + 1, memory, job, gpu); });
@@ -111,7 +109,7 @@ class Rounds {
   const Communicator& comm_;
   const Family& family_;
   ComplexRows sides_;
-  std::int64_t own_in_round_;
+  std::int64_t own_in_round_ = 0;
   ComplexRows shared_side_;
   std::optional<Solver> solver_;
   std::vector<ComplexRows> columns_;  ///< of each round

@@ -96,12 +96,14 @@ Solver::Solver(const Family& family, std::int64_t systems, double memory, Job& j
   job.record("flops_per_system", plan_.flops);
 }
 
-/// About a megabyte of numbers and at least a batch. A GPU needs many more to be busy.
-std::int64_t Solver::systems_at_once(const Family& family, bool on_gpu) {
+/// About a megabyte of numbers and at least a batch. A GPU needs a thousand systems to be busy, and more if
+/// they are small.
+std::int64_t Solver::systems_at_once(const Family& family, bool on_gpu, double memory) {
   const auto numbers = static_cast<std::int64_t>(family.parameters) + family.pattern.rows();
-  if (on_gpu)
-    return std::int64_t{1} << std::bit_width<std::uint64_t>((8 << 20) / (numbers + family.pattern.entries()));
-  return round_up((1 << 16) / numbers + 1, batch_size);
+  if (!on_gpu) return round_up((1 << 16) / numbers + 1, batch_size);
+  const auto bytes = static_cast<double>((3 * numbers + family.pattern.entries()) * sizeof(Value));
+  const double wanted = std::min(std::max(1024.0, 0x1p27 / bytes), std::max(1.0, memory / bytes));
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(wanted)));
 }
 
 /// Times are in nanoseconds, as measured on one processor; only their ratio counts.

@@ -20,7 +20,7 @@ class Solver {
   Solver(const Family& family, std::int64_t systems, double memory, Job& job, const cuda::Gpu* gpu);
 
   /// How many to give `solve`.
-  static std::int64_t systems_at_once(const Family& family, bool on_gpu);
+  static std::int64_t systems_at_once(const Family& family, bool on_gpu, double memory);
 
   /// Each argument and the result have a row for each system. That of a singular system is NaN. One row of
   /// `sides` serves all.

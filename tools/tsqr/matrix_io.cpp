@@ -18,9 +18,8 @@ std::unique_ptr<TableWriter> open_matrix(const Session& session, std::int64_t ro
 }
 
 dense::Tsqr start_tsqr(const Session& session, std::int64_t columns, bool keeps_q) {
-  const auto on_processor = [=] { return std::make_unique<dense::LocalQr>(columns, keeps_q); };
   return {session.comm, columns, keeps_q,
-          session.gpu != nullptr ? session.gpu->row_qr(columns, keeps_q, on_processor) : nullptr};
+          session.gpu != nullptr ? session.gpu->row_qr(columns, keeps_q) : nullptr};
 }
 
 /// Subtracts the matrix's first row, which becomes the `origin` once a rank has it. After a column of ones

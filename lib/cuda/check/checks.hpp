@@ -10,7 +10,7 @@
 namespace rankwise::cuda {
 
 // Each prints a line for a case, and throws at the first that is wrong.
-void check_dense(const Gpu& gpu);
+void check_dense();
 void check_sparse();
 void race_dense(const Gpu& gpu);
 
@@ -47,11 +47,6 @@ double seconds_of(Work work) {
 /// For the status of cuSOLVER and cuSPARSE.
 inline void check_peer(int status) {
   if (status != 0) throw failure("the peer failed with the code " + std::to_string(status));
-}
-
-inline MakeRowQr triangles_on(const Gpu& gpu, std::int64_t columns, bool keeps_q) {
-  return
-      [&gpu, columns, keeps_q] { return gpu.row_qr(columns, keeps_q, triangles_on(gpu, columns, keeps_q)); };
 }
 
 }  // namespace rankwise::cuda

@@ -70,7 +70,7 @@ Matrix factor_in_pieces(dense::RowQr& qr, const Matrix& a, std::mt19937 random) 
 
 }  // namespace
 
-void check_dense(const Gpu& gpu) {
+void check_dense() {
   struct Case {
     std::int64_t rows;
     std::int64_t columns;
@@ -93,8 +93,8 @@ void check_dense(const Gpu& gpu) {
     double worst = 0;
     for (const Kind kind : {Kind::normal, Kind::dependent, Kind::extreme, Kind::graded}) {
       const Matrix a = draw_matrix(random, rows, columns, kind);
-      StreamedQr only_r(columns, false, triangles_on(gpu, columns, false), block_rows);
-      StreamedQr with_q(columns, true, triangles_on(gpu, columns, true), block_rows);
+      StreamedQr only_r(columns, false, block_rows);
+      StreamedQr with_q(columns, true, block_rows);
       const Matrix r = factor_in_pieces(with_q, a, random);
       expect(r.rows == std::min(rows, columns) && r.values == factor_in_pieces(only_r, a, random).values,
              "R depends on whether Q is kept");

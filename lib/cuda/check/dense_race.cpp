@@ -13,35 +13,6 @@ namespace {
 
 using dense::Matrix;
 
-template <class Restore>
-double seconds_of_geqrf(const DeviceMatrix& a, Restore restore) {
-  cusolverDnHandle_t handle = nullptr;
-  check_peer(cusolverDnCreate(&handle));
-  const auto rows = static_cast<int>(a.rows);
-  const auto columns = static_cast<int>(a.columns);
-  const auto scales = allocate<double>(columns);
-  const auto info = allocate<int>(1);
-  int numbers = 0;
-  std::size_t bytes = 0;
-  std::size_t host_bytes = 0;
-  check_peer(cusolverDnDgeqrf_bufferSize(handle, rows, columns, a.values, rows, &numbers));
-  check_peer(cusolverDnXgeqrf_bufferSize(handle, nullptr, rows, columns, CUDA_R_64F, a.values, rows,
-                                         CUDA_R_64F, scales.get(), CUDA_R_64F, &bytes, &host_bytes));
-  const auto work = allocate<double>(std::max<std::size_t>(numbers, bytes / sizeof(double) + 1));
-  std::vector<char> host_work(host_bytes);
-  const double narrow = seconds_of(restore, [&] {
-    check_peer(cusolverDnDgeqrf(handle, rows, columns, a.values, rows, scales.get(), work.get(), numbers,
-                                info.get()));
-  });
-  const double wide = seconds_of(restore, [&] {
-    check_peer(cusolverDnXgeqrf(handle, nullptr, rows, columns, CUDA_R_64F, a.values, rows, CUDA_R_64F,
-                                scales.get(), CUDA_R_64F, work.get(), bytes, host_work.data(), host_bytes,
-                                info.get()));
-  });
-  check_peer(cusolverDnDestroy(handle));
-  return std::min(narrow, wide);
-}
-
 /// But for the signs of rows.
 void expect_triangle(const DeviceMatrix& factored, const Matrix& r) {
   std::vector<double> column(r.rows);
@@ -51,6 +22,43 @@ void expect_triangle(const DeviceMatrix& factored, const Matrix& r) {
       expect(std::abs(std::abs(column[i]) - std::abs(r(i, j))) < 1e-11 * std::abs(r(j, j)),
              "the triangles differ");
   }
+}
+
+/// The older geqrf is left out if its work space does not fit an int.
+template <class Restore>
+double seconds_of_geqrf(const DeviceMatrix& a, const Matrix& r, Restore restore) {
+  cusolverDnHandle_t handle = nullptr;
+  check_peer(cusolverDnCreate(&handle));
+  const auto rows = static_cast<int>(a.rows);
+  const auto columns = static_cast<int>(a.columns);
+  const auto scales = allocate<double>(columns);
+  const auto info = allocate<int>(1);
+  double best = HUGE_VAL;
+  const auto time = [&](auto factor) {
+    best = std::min(best, seconds_of(restore, [&] { check_peer(factor()); }));
+    expect_triangle(a, r);
+  };
+  int numbers = 0;
+  if (cusolverDnDgeqrf_bufferSize(handle, rows, columns, a.values, rows, &numbers) == 0 && numbers >= 0) {
+    const auto work = allocate<double>(numbers);
+    time([&] {
+      return cusolverDnDgeqrf(handle, rows, columns, a.values, rows, scales.get(), work.get(), numbers,
+                              info.get());
+    });
+  }
+  std::size_t bytes = 0;
+  std::size_t host_bytes = 0;
+  check_peer(cusolverDnXgeqrf_bufferSize(handle, nullptr, rows, columns, CUDA_R_64F, a.values, rows,
+                                         CUDA_R_64F, scales.get(), CUDA_R_64F, &bytes, &host_bytes));
+  const auto work = allocate<char>(bytes);
+  std::vector<char> host_work(host_bytes);
+  time([&] {
+    return cusolverDnXgeqrf(handle, nullptr, rows, columns, CUDA_R_64F, a.values, rows, CUDA_R_64F,
+                            scales.get(), CUDA_R_64F, work.get(), bytes, host_work.data(), host_bytes,
+                            info.get());
+  });
+  check_peer(cusolverDnDestroy(handle));
+  return best;
 }
 
 void race(const Gpu& gpu, const Matrix& all, std::int64_t columns) {
@@ -63,15 +71,14 @@ void race(const Gpu& gpu, const Matrix& all, std::int64_t columns) {
 
   Matrix r;
   const double streamed = seconds_of([&] {
-    const auto qr = triangles_on(gpu, columns, false)();
+    const auto qr = gpu.row_qr(columns, false);
     qr->add_rows(all.view(), all.rows);
     r = qr->finish();
   });
   TreeQr qr(a.rows, columns, false);
   const double resident = seconds_of(restore, [&] { qr.factor(a, nullptr); });
   expect_triangle(a, r);
-  const double peer = seconds_of_geqrf(a, restore);
-  expect_triangle(a, r);
+  const double peer = seconds_of_geqrf(a, r, restore);
   std::printf("R of %ld x %ld: resident %.6f s, cuSOLVER %.6f s; with transfers %.6f s, cuSOLVER %.6f s\n",
               a.rows, columns, resident, peer, streamed, upload + peer);
 }

@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   std::puts(gpu->name().c_str());
   if (part.empty() || part == "check") {
-    check_dense(*gpu);
+    check_dense();
     check_sparse();
   }
   if (part.empty() || part == "dense") race_dense(*gpu);

@@ -19,6 +19,12 @@ int lanes_for(std::int64_t count) {
 
 }  // namespace
 
+std::int64_t numbers_per_system(sparse::QrArrays<std::int64_t> lengths) {
+  std::int64_t numbers = lengths.values + lengths.sides + lengths.solutions + 1;
+  lengths.map([&](std::int64_t length) { return numbers += length; });
+  return numbers;
+}
+
 template <class T>
 const T* BatchSolver::keep(const std::vector<T>& values) {
   return static_cast<const T*>(plan_arrays_.emplace_back(to_device(values)).get());
@@ -36,7 +42,7 @@ BatchSolver::BatchSolver(const sparse::QrPlan& plan, bool is_complex, double mos
 
   const int parts = is_complex ? 2 : 1;
   doubles_ = levels.lengths.map([&](std::int64_t length) { return parts * length; });
-  work_doubles_ = parts * batch_.work_numbers + doubles_.values + doubles_.sides + doubles_.solutions + 1;
+  work_doubles_ = numbers_per_system(doubles_);
   const double fitting = most_bytes / static_cast<double>(work_doubles_ * sizeof(double));
   capacity_ = static_cast<std::int64_t>(std::clamp(fitting, 1.0, most_groups));
 }

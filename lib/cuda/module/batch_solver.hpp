@@ -6,6 +6,9 @@
 
 namespace rankwise::cuda {
 
+/// The work space, and the numbers that come in and go out.
+std::int64_t numbers_per_system(sparse::QrArrays<std::int64_t> lengths);
+
 class BatchSolver final : public SystemSolver {
  public:
   /// It takes about `most_bytes` at most, or what one system needs.

@@ -25,9 +25,13 @@ class CudaGpu final : public Gpu {
 
   std::string name() const override { return properties_.name; }
 
-  std::unique_ptr<dense::RowQr> row_qr(std::int64_t columns, bool keeps_q,
-                                       MakeRowQr for_triangles) const override {
-    return std::make_unique<StreamedQr>(columns, keeps_q, std::move(for_triangles), block_rows_for(columns));
+  std::unique_ptr<dense::RowQr> row_qr(std::int64_t columns, bool keeps_q) const override {
+    return std::make_unique<StreamedQr>(columns, keeps_q, block_rows_for(columns));
+  }
+
+  bool has_room_for(const sparse::QrPlan& plan) const override {
+    return static_cast<double>(numbers_per_system(sparse::QrLevels(plan).lengths) * sizeof(double)) <
+           most_bytes_;
   }
 
   std::unique_ptr<SystemSolver> system_solver(const sparse::QrPlan& plan, bool is_complex) const override {

@@ -1,5 +1,7 @@
 #include "cuda/module/streamed_qr.hpp"
 
+#include "rankwise/partition.hpp"
+
 namespace rankwise::cuda {
 
 using dense::Matrix;
@@ -10,10 +12,10 @@ std::int64_t block_rows_for(std::int64_t columns) {
   return round_up(std::clamp(32 * columns, fewest_numbers / columns, most_numbers / columns + 1), chunk_rows);
 }
 
-StreamedQr::StreamedQr(std::int64_t columns, bool keeps_q, MakeRowQr for_triangles, std::int64_t block_rows)
+StreamedQr::StreamedQr(std::int64_t columns, bool keeps_q, std::int64_t block_rows)
     : columns_(columns),
       keeps_q_(keeps_q),
-      for_triangles_(std::move(for_triangles)),
+
       block_rows_(block_rows) {}
 
 std::int64_t StreamedQr::rows_in(std::int64_t block) const {
@@ -66,7 +68,10 @@ Matrix StreamedQr::await_triangle(std::int64_t block) {
 }
 
 void StreamedQr::pass_on_triangle(std::int64_t block) {
-  if (!triangles_) triangles_ = for_triangles_();
+  // A wide matrix starts with low blocks, as it may have few rows. They must grow for the triangles to
+  // shrink.
+  const std::int64_t rows = std::clamp(round_up(4 * columns_, chunk_rows), block_rows_, 4 * block_rows_);
+  if (!triangles_) triangles_ = std::make_unique<StreamedQr>(columns_, keeps_q_, rows);
   const Matrix triangle = await_triangle(block);
   triangles_->add_rows(triangle.view(), triangle.rows);
 }
@@ -96,18 +101,19 @@ Matrix StreamedQr::finish() {
   return triangles_->finish();
 }
 
-void StreamedQr::start_product(std::int64_t block, const Matrix& top) {
+void StreamedQr::start_product(std::int64_t block, Matrix top) {
   Channel& channel = channel_of(block);
+  channel.top = std::move(top);
+  const std::int64_t width = channel.top.columns;
+  const std::size_t bytes = channel.top.rows * sizeof(double);
   double* const product = channel.product.get();
-  check(cudaMemsetAsync(product, 0, block_rows_ * top.columns * sizeof(double), channel.stream.get()));
-  // CUDA has taken pageable memory by the time it returns.
-  const std::size_t bytes = top.rows * sizeof(double);
-  check(cudaMemcpy2DAsync(product, block_rows_ * sizeof(double), top.values.data(), bytes, bytes, top.columns,
-                          cudaMemcpyDefault, channel.stream.get()));
+  check(cudaMemsetAsync(product, 0, block_rows_ * width * sizeof(double), channel.stream.get()));
+  check(cudaMemcpy2DAsync(product, block_rows_ * sizeof(double), channel.top.values.data(), bytes, bytes,
+                          width, cudaMemcpyDefault, channel.stream.get()));
   std::ranges::copy(kept_[block], channel.staged.get());
   start_factoring(block);
-  channel.qr.multiply({product, rows_in(block), top.columns, block_rows_}, channel.stream.get());
-  copy_corner(product, rows_in(block), top.columns, channel.staged.get(), channel);
+  channel.qr.multiply({product, rows_in(block), width, block_rows_}, channel.stream.get());
+  copy_corner(product, rows_in(block), width, channel.staged.get(), channel);
 }
 
 void StreamedQr::form_q(const Matrix& top) {

@@ -6,8 +6,8 @@
 #include <array>
 #include <optional>
 
-#include "cuda/gpu.hpp"
 #include "cuda/module/tree_qr.hpp"
+#include "dense/row_qr.hpp"
 
 namespace rankwise::cuda {
 
@@ -17,7 +17,7 @@ std::int64_t block_rows_for(std::int64_t columns);
 class StreamedQr final : public dense::RowQr {
  public:
   /// `block_rows` is whole chunks.
-  StreamedQr(std::int64_t columns, bool keeps_q, MakeRowQr for_triangles, std::int64_t block_rows);
+  StreamedQr(std::int64_t columns, bool keeps_q, std::int64_t block_rows);
 
   void add_rows(const dense::Columns& columns, std::int64_t count) override;
   dense::Matrix finish() override;
@@ -31,6 +31,7 @@ class StreamedQr final : public dense::RowQr {
     DeviceArray<double> block;
     DeviceArray<double> product;
     TreeQr qr;
+    dense::Matrix top{};  ///< stays until the device has it
   };
 
   Piece product_from(std::int64_t row) const override;
@@ -42,15 +43,15 @@ class StreamedQr final : public dense::RowQr {
   void start_triangle(std::int64_t block);
   dense::Matrix await_triangle(std::int64_t block);
   void pass_on_triangle(std::int64_t block);
-  void start_product(std::int64_t block, const dense::Matrix& top);
+  void start_product(std::int64_t block, dense::Matrix top);
 
   std::int64_t columns_;
   bool keeps_q_;
-  MakeRowQr for_triangles_;
+
   std::int64_t block_rows_;
   std::int64_t rows_ = 0;
   std::array<std::optional<Channel>, 2> channels_;
-  std::unique_ptr<dense::RowQr> triangles_;
+  std::unique_ptr<StreamedQr> triangles_;  ///< takes those of the blocks, if there are several
   std::vector<std::vector<double>> kept_;  ///< each block, and later its rows of the product
 };
 

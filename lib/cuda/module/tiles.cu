@@ -76,7 +76,7 @@ __device__ double inner_product(Shared<Width>& shared, int step, const double* v
                      [](double a, double b) { return a + b; });
 }
 
-/// Divides the column by a power of two, so that no square overflows, and returns it.
+/// Divides the column by a power of two, so that no product overflows, and returns it.
 template <int Width>
 __device__ double scale_column(Shared<Width>& shared, Part& x) {
   constexpr int one = 0x3ff00000;  // as the upper half of a double
@@ -149,6 +149,7 @@ __global__ void __launch_bounds__(tile_threads, 2)
     for (int k = 0; k < chunk_rows / Width; ++k) ahead[k] = reflector[k * Width + place.column];
   };
   fetch(0);
+  const double unit = scale_column(shared, x);
   for (int step = 0; step < level.steps; ++step) {
     __syncwarp();
     for (int k = 0; k < chunk_rows / Width; ++k) v[k * Width + place.column] = ahead[k];
@@ -157,6 +158,7 @@ __global__ void __launch_bounds__(tile_threads, 2)
     const double weight = inner_product(shared, step, v, x);
     for (int i = 0; i < chunk_rows; ++i) x[i] -= v[i] * weight;
   }
+  for (double& value : x) value *= unit;
   place.store(x);
 }
 

@@ -73,8 +73,11 @@ double Corrections::plan(std::int64_t block_size) {
 void Corrections::grow_blocks() {
   const std::int64_t size = block_size_;
   plan(2 * size);
-  const double bytes = plan_ ? sparse::BatchedQr::bytes_needed(*plan_, /*is_complex=*/false) : 0;
-  const bool is_too_large = on_any_rank(problem_.comm(), problem_.room_for_vectors(2 * bytes) == 0);
+  const double bytes =
+      plan_ && gpu_ == nullptr ? sparse::BatchedQr::bytes_needed(*plan_, /*is_complex=*/false) : 0;
+  const bool overfills_gpu = plan_ && gpu_ != nullptr && !gpu_->has_room_for(*plan_);
+  const bool is_too_large =
+      on_any_rank(problem_.comm(), problem_.room_for_vectors(2 * bytes) == 0 || overfills_gpu);
   if (is_too_large) plan(size);
   may_grow_ = !is_too_large && block_size_ < problem_.space().dimension();
 }
