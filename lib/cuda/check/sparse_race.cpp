@@ -163,10 +163,6 @@ void race_sparse(const std::filesystem::path& folder) {
   std::iota(natural.begin(), natural.end(), 0);
   Written ours(job, natural);
   const Times own = time_ours(plan, ours, count);
-  if (getenv("NOPEER")) {
-    std::printf("%d: %.6f %.6f flops %.3g\n", count, own.resident, own.with_transfers, plan.flops);
-    return;
-  }
   Written theirs(job, plan.order);
   const Times peer = time_peer(theirs, count);
 

@@ -12,7 +12,6 @@ constexpr double most_groups = 65535;  // a grid's second dimension
 /// As many as still leave nearly every multiprocessor a group when only one front is ready.
 int lanes_for(std::int64_t count) {
   const std::int64_t groups = std::bit_floor<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount));
-  if (getenv("LANES")) return atoi(getenv("LANES"));
   return static_cast<int>(
       std::bit_floor<std::uint64_t>(std::clamp<std::int64_t>(count / groups, 1, most_lanes)));
 }

@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "cuda/module/fronts.hpp"
 #include "sparse/scalar_qr.hpp"
 
@@ -10,10 +8,7 @@ using sparse::Front;
 using sparse::QrArrays;
 using sparse::scalar::Strided;
 
-#ifndef THREADS
-#define THREADS 512
-#endif
-constexpr int most_threads = THREADS;
+constexpr int most_threads = 512;
 constexpr std::size_t most_shared_bytes = 48 << 10;
 
 struct Workers : sparse::scalar::ByRows {
