@@ -12,8 +12,8 @@ constexpr int most_threads = 512;
 constexpr std::size_t most_shared_bytes = 48 << 10;
 
 struct Workers : sparse::scalar::ByRows {
-  static __device__ int rank() { return threadIdx.y; }
-  static __device__ int size() { return blockDim.y; }
+  static __device__ int rank() { return static_cast<int>(threadIdx.y); }
+  static __device__ int size() { return static_cast<int>(blockDim.y); }
   static __device__ void wait_for_all() { __syncthreads(); }
 };
 

@@ -30,7 +30,8 @@ struct Place {
     const std::int64_t row = level.corner + (tile * chunks + chunk) * level.spacing * chunk_rows;
     if (row < matrix.rows && first_column + column < matrix.columns)
       values = matrix.values + (first_column + column) * matrix.stride + row;
-    if (level.reflectors != nullptr) reflectors = level.reflectors + tile * tile_numbers + chunk * chunk_rows;
+    if (level.reflectors != nullptr)
+      reflectors = level.reflectors + (tile * chunks * Width + chunk) * chunk_rows;
   }
 
   __device__ void load(Part& x) const {
