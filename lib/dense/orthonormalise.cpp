@@ -42,7 +42,8 @@ Coefficients inverse_of_triangle(const Coefficients& r) {
 
 struct Pass {
   Coefficients r;
-  std::vector<double> kept;  ///< the share of each vector's length
+  std::vector<double> lengths;  ///< of the vectors before it
+  std::vector<double> kept;     ///< the share of each
 };
 
 Pass orthonormalise_once(VectorSpace& space, const Metric& metric, std::initializer_list<VectorsView> bases,
@@ -55,13 +56,22 @@ Pass orthonormalise_once(VectorSpace& space, const Metric& metric, std::initiali
     }
   }
   const Coefficients gram = inner_products(space, metric, strip, strip);
-  Pass pass{cholesky(gram), {}};
+  Pass pass{cholesky(gram), {}, {}};
   space.combine_in_place(strip, inverse_of_triangle(pass.r));
   for (std::int64_t j = 0; j < strip.count; ++j) {
     const double square = gram(j, j).real();
-    pass.kept.push_back(square > 1e-280 ? pass.r(j, j).real() / std::sqrt(squares[j] + square) : 0);
+    pass.lengths.push_back(std::sqrt(squares[j] + square));
+    pass.kept.push_back(square > 1e-280 ? pass.r(j, j).real() / pass.lengths[j] : 0);
   }
   return pass;
+}
+
+/// Whether later vectors have a part along vector j, which would be lost with it.
+bool carries_others(const Coefficients& r, std::int64_t j, std::span<const double> lengths) {
+  for (std::int64_t k = j + 1; k < r.rows; ++k) {
+    if (std::abs(r(j, k)) > 1e-14 * lengths[k] + 1e-140) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -80,14 +90,16 @@ Coefficients orthonormalise_strip(VectorSpace& space, const Metric& metric,
   constexpr int most_passes = 20;
   Coefficients r = Coefficients::identity(strip.count);
   std::vector<double> kept(strip.count, 1);
+  std::vector<double> lengths;
   for (int passes = 0; passes < most_passes; ++passes) {
     const Pass pass = orthonormalise_once(space, metric, bases, strip);
     r = pass.r * r;
+    if (passes == 0) lengths = pass.lengths;
     if (std::ranges::min(pass.kept) > 0.3) return r;
     for (std::int64_t j = 0; j < strip.count; ++j) {
       kept[j] *= pass.kept[j];
       // Rounding noise may never leave the span, as where all vectors are zero on most rows.
-      if (kept[j] > 1e-20 || pass.kept[j] > 1e-6) continue;
+      if (kept[j] > 1e-20 || pass.kept[j] > 1e-6 || carries_others(r, j, lengths)) continue;
       space.randomise(&strip.strips[0][j]);
       for (std::int64_t k = j; k < strip.count; ++k) r(j, k) = 0;
       kept[j] = 1;

@@ -114,7 +114,20 @@ RC_GTEST_FIXTURE_PROP(Spread, DependentVectorsBecomeOrthonormalAndKeepTheirSpan,
     RC_ASSERT(std::abs(gram.values[k] - (k % (count + 1) == 0 ? 1.0 : 0.0)) < 1e-13);
   dense::project_out(space, {}, basis, given);
   for (const dense::Complex left : space.inner_products(given, given).values)
-    RC_ASSERT(std::abs(left) < 1e-18);  // rounding, over the least pivot that Cholesky's R may have
+    RC_ASSERT(std::abs(left) < 1e-13);  // a square: small pivots in Cholesky's R can cost half the digits
+}
+
+TEST_F(Spread, AVectorAfterADependentOneStaysInTheSpan) {
+  for (std::int64_t dimension = 19; dimension < 60; ++dimension) {
+    dense::VectorSpace space(comm, dimension, block_range(dimension, comm.size(), comm.rank()), false);
+    dense::Coefficients copies(18, 18);
+    for (std::int64_t j = 0; j < 18; ++j) copies(j / 17, j) = -1;
+    const Vectors given = space.combine(space.random(18), copies);
+    Vectors basis = space.copy(given);
+    dense::orthonormalise(space, {}, basis);
+    dense::project_out(space, {}, basis, given);
+    EXPECT_LT(std::abs(space.inner_products(given, given)(17, 17)), 1e-24);
+  }
 }
 
 }  // namespace
