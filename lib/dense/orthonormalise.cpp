@@ -40,6 +40,20 @@ Coefficients inverse_of_triangle(const Coefficients& r) {
   return inverse;
 }
 
+/// Multiplies by the inverse of R. One inverse for all columns would pass the rounding errors of a nearly
+/// dependent vector on to later ones, magnified. So such a vector is finished first, and the later ones are
+/// projected on it as it is.
+void divide_by_triangle(VectorSpace& space, VectorsView strip, const Coefficients& r,
+                        const Coefficients& gram) {
+  Coefficients part = Coefficients::identity(r.rows);
+  for (std::int64_t j = 0; j < r.rows; ++j) {
+    std::ranges::copy(r.column(j), part.column(j).begin());
+    if (j + 1 < r.rows && std::norm(r(j, j)) > 1e-3 * gram(j, j).real()) continue;
+    space.combine_in_place(strip, inverse_of_triangle(part));
+    part = Coefficients::identity(r.rows);
+  }
+}
+
 struct Pass {
   Coefficients r;
   std::vector<double> lengths;  ///< of the vectors before it
@@ -57,7 +71,7 @@ Pass orthonormalise_once(VectorSpace& space, const Metric& metric, std::initiali
   }
   const Coefficients gram = inner_products(space, metric, strip, strip);
   Pass pass{cholesky(gram), {}, {}};
-  space.combine_in_place(strip, inverse_of_triangle(pass.r));
+  divide_by_triangle(space, strip, pass.r, gram);
   for (std::int64_t j = 0; j < strip.count; ++j) {
     const double square = gram(j, j).real();
     pass.lengths.push_back(std::sqrt(squares[j] + square));

@@ -22,8 +22,7 @@ Coefficients project_out(VectorSpace& space, const Metric& metric, VectorsView b
 Coefficients orthonormalise_strip(VectorSpace& space, const Metric& metric,
                                   std::initializer_list<VectorsView> bases, VectorsView strip);
 
-/// Leading vectors that are orthonormal stay as they are, but for rounding. Where vectors are nearly
-/// dependent, the span may be kept to only half the digits.
+/// Leading vectors that are orthonormal stay as they are, but for rounding.
 void orthonormalise(VectorSpace& space, const Metric& metric, Vectors& vectors);
 
 }  // namespace rankwise::dense

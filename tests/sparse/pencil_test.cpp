@@ -114,7 +114,7 @@ RC_GTEST_FIXTURE_PROP(Spread, DependentVectorsBecomeOrthonormalAndKeepTheirSpan,
     RC_ASSERT(std::abs(gram.values[k] - (k % (count + 1) == 0 ? 1.0 : 0.0)) < 1e-13);
   dense::project_out(space, {}, basis, given);
   for (const dense::Complex left : space.inner_products(given, given).values)
-    RC_ASSERT(std::abs(left) < 1e-13);  // a square: small pivots in Cholesky's R can cost half the digits
+    RC_ASSERT(std::abs(left) < 1e-22);
 }
 
 TEST_F(Spread, AVectorAfterADependentOneStaysInTheSpan) {
