@@ -25,7 +25,8 @@ def test_the_examples_in_the_help_run(tool):
 
 @pytest.mark.parametrize("tool", TOOLS)
 def test_the_examples_in_the_manual_print_what_it_shows(tool):
-    examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", (ROOT / "docs" / f"{tool}.md").read_text(), re.MULTILINE)
+    manual = (ROOT / "docs" / f"{tool}.md").read_text()
+    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", manual, re.MULTILINE)
     assert examples
     for command, shown in examples:
         assert shell(command).split() == shown.split()
