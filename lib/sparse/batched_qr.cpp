@@ -52,9 +52,7 @@ BatchedQr::BatchedQr(const QrPlan& plan, bool is_complex)
 }
 
 double BatchedQr::bytes_needed(const QrPlan& plan, bool is_complex) {
-  std::int64_t numbers = 0;
-  lengths_of(plan).map([&](std::int64_t length) { return numbers += length; });
-  return static_cast<double>(numbers) * batch_size * sizeof(double) * (is_complex ? 2 : 1);
+  return static_cast<double>(total_of(lengths_of(plan))) * batch_size * sizeof(double) * (is_complex ? 2 : 1);
 }
 
 std::array<double, batch_size> BatchedQr::solve(int sweeps) {

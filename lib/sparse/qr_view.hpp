@@ -70,6 +70,12 @@ inline bool means_doubtful(double estimate) { return !(estimate < 1e16); }
 
 constexpr int balancing_sweeps = 200;
 
+inline std::int64_t total_of(QrArrays<std::int64_t> lengths) {
+  std::int64_t total = 0;
+  lengths.map([&](std::int64_t length) { return total += length; });
+  return total;
+}
+
 /// The length of each array.
 inline QrArrays<std::int64_t> lengths_of(const QrPlan& plan) {
   const std::int64_t columns = plan.pattern.columns;

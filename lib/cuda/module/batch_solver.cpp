@@ -19,9 +19,7 @@ int lanes_for(std::int64_t count) {
 }  // namespace
 
 std::int64_t numbers_per_system(sparse::QrArrays<std::int64_t> lengths) {
-  std::int64_t numbers = lengths.values + lengths.sides + lengths.solutions + 1;
-  lengths.map([&](std::int64_t length) { return numbers += length; });
-  return numbers;
+  return sparse::total_of(lengths) + lengths.values + lengths.sides + lengths.solutions + 1;
 }
 
 template <class T>

@@ -13,10 +13,7 @@ std::int64_t block_rows_for(std::int64_t columns) {
 }
 
 StreamedQr::StreamedQr(std::int64_t columns, bool keeps_q, std::int64_t block_rows)
-    : columns_(columns),
-      keeps_q_(keeps_q),
-
-      block_rows_(block_rows) {}
+    : columns_(columns), keeps_q_(keeps_q), block_rows_(block_rows) {}
 
 std::int64_t StreamedQr::rows_in(std::int64_t block) const {
   return std::min(block_rows_, rows_ - block * block_rows_);

@@ -47,7 +47,6 @@ class StreamedQr final : public dense::RowQr {
 
   std::int64_t columns_;
   bool keeps_q_;
-
   std::int64_t block_rows_;
   std::int64_t rows_ = 0;
   std::array<std::optional<Channel>, 2> channels_;

@@ -31,7 +31,7 @@ struct Place {
     if (row < matrix.rows && first_column + column < matrix.columns)
       values = matrix.values + (first_column + column) * matrix.stride + row;
     if (level.reflectors != nullptr)
-      reflectors = level.reflectors + (tile * chunks * Width + chunk) * chunk_rows;
+      reflectors = level.reflectors + tile * tile_numbers + std::int64_t{chunk} * chunk_rows;
   }
 
   __device__ void load(Part& x) const {
